@@ -1,0 +1,9 @@
+<?php
+
+// Lets the sidecar recognise a logged-in visitor, even on a cached page.
+
+namespace WPTally;
+
+defined('ABSPATH') || exit;
+
+SessionCookie::register();

@@ -1,0 +1,67 @@
+<?php
+
+namespace WPTally;
+
+/** What wp-config.php says about the sidecar, and what this site calls itself. */
+final class Config
+{
+    /** How PHP reaches a path on the sidecar. */
+    public static function url(string $path = ''): string
+    {
+        return self::baseUrl('WPTALLY_URL', 'http://127.0.0.1:8787') . $path;
+    }
+
+    /** How browsers reach a path on the sidecar. */
+    public static function publicUrl(string $path = ''): string
+    {
+        return self::baseUrl('WPTALLY_PUBLIC_URL', '/tally') . $path;
+    }
+
+    /**
+     * The secrets' decoded bytes, newest first.
+     *
+     * @return string[]|\WP_Error `no_secret` or `bad_secret`
+     */
+    public static function keys()
+    {
+        $secrets = preg_split('/[\s,]+/', self::setting('WPTALLY_SECRET'), -1, PREG_SPLIT_NO_EMPTY);
+        if (!$secrets) {
+            return new \WP_Error('no_secret', __('WPTALLY_SECRET is not defined in wp-config.php.', 'wptally'));
+        }
+        $keys = [];
+        foreach ($secrets as $secret) {
+            $key = strpos($secret, 'whsec_') === 0 ? (string) base64_decode(substr($secret, 6), true) : '';
+            if (strlen($key) < 24 || strlen($key) > 64) {
+                return new \WP_Error(
+                    'bad_secret',
+                    __('WPTALLY_SECRET in wp-config.php is not a secret printed by "wptally secret".', 'wptally')
+                );
+            }
+            $keys[] = $key;
+        }
+        return $keys;
+    }
+
+    /**
+     * The name by which the sidecar tells this site from a staging copy. It is read from the
+     * table, as the sidecar reads it: WP_HOME, filters and caches all change get_option('home').
+     */
+    public static function site(): string
+    {
+        global $wpdb;
+        $options = $wpdb->get_blog_prefix(get_main_site_id()) . 'options';
+        $row = $wpdb->get_row("SELECT DATABASE(), option_value FROM $options WHERE option_name = 'home'", ARRAY_N);
+        // Never empty, because the sidecar lets a caller through that names no site.
+        return implode(' ', $row ?? [DB_NAME, 'unknown']);
+    }
+
+    private static function baseUrl(string $name, string $default): string
+    {
+        return rtrim(self::setting($name) ?: $default, '/');
+    }
+
+    private static function setting(string $name): string
+    {
+        return defined($name) ? trim((string) constant($name)) : '';
+    }
+}

@@ -1,0 +1,56 @@
+<?php
+
+namespace WPTally;
+
+/** The meta keys that the sidecar writes by SQL, behind WordPress's back. */
+final class Mirrors
+{
+    public const TYPES = ['user', 'post', 'comment'];
+
+    private const KEYS = [
+        'user' => ['community_points'],
+        'post' => [
+            '_points_credited', '_points_credited_for',
+            'difficulty_stats', 'difficulty_total',
+            '_tally_views', '_tally_likes', '_tally_dislikes',
+        ],
+        'comment' => ['_points_credited', '_points_credited_for', '_points_pending'],
+    ];
+
+    private const POLL_PREFIX = '_tally_poll_';
+
+    /** @param mixed $key */
+    public static function has(string $type, $key): bool
+    {
+        return in_array($key, self::KEYS[$type], true)
+            || ($type === 'post' && is_string($key) && strpos($key, self::POLL_PREFIX) === 0);
+    }
+
+    /**
+     * Reads the objects' mirrors from the table, in one query.
+     *
+     * @param int[] $ids
+     * @return array<int, array<string, string[]>>|null raw values by id and key, oldest first; null on an error
+     */
+    public static function read(string $type, array $ids): ?array
+    {
+        global $wpdb;
+        $table = _get_meta_table($type);
+        $rowId = $type === 'user' ? 'umeta_id' : 'meta_id';
+        $idList = implode(',', array_map('intval', $ids));
+        $keyList = "'" . implode("','", self::KEYS[$type]) . "'";
+        $rows = $wpdb->get_results($wpdb->prepare(
+            "SELECT /* wptally */ {$type}_id, meta_key, meta_value FROM $table
+             WHERE {$type}_id IN ($idList) AND (meta_key IN ($keyList) OR meta_key LIKE %s) ORDER BY $rowId",
+            $wpdb->esc_like(self::POLL_PREFIX) . '%'
+        ), ARRAY_N);
+        if ($wpdb->last_error) {
+            return null;
+        }
+        $mirrors = array_fill_keys($ids, []);
+        foreach ($rows as [$id, $key, $value]) {
+            $mirrors[$id][$key][] = $value;
+        }
+        return $mirrors;
+    }
+}
