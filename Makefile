@@ -4,7 +4,7 @@ TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/wptally
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 NODE_MODULES := node_modules/.package-lock.json
 
-.PHONY: build demo test lint lint-go lint-php lint-js setup setup-demo setup-test setup-lint
+.PHONY: build demo test lint lint-go lint-php lint-js check-compose setup setup-demo setup-test setup-lint
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/wptally ./cmd/wptally
@@ -30,6 +30,11 @@ lint-js: $(NODE_MODULES)
 	npx biome ci --colors=off --error-on-warnings
 	npx tsc -p .
 	$(if $(wildcard clients/miniprogram/tsconfig.json),npx tsc -p clients/miniprogram)
+
+# Only the file is checked, which needs no Docker engine.
+check-compose:
+	@scripts/setup.sh compose
+	$$(command -v docker-compose || echo docker compose) config --quiet
 
 setup: setup-demo setup-test setup-lint
 

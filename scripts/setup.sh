@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that a make target needs and this machine lacks.
-# Usage: scripts/setup.sh demo|test|lint|node
+# Usage: scripts/setup.sh demo|test|lint|node|compose
 set -eu
 PATH=$PATH:/usr/sbin
 wordpress=${WPTALLY_WORDPRESS_DIR:-/usr/share/wordpress}
@@ -16,6 +16,7 @@ need() {
 has_extension() { php -m | grep -qix "$1"; }
 has_fpm() { command -v "php-fpm$(php -r 'echo PHP_MAJOR_VERSION, ".", PHP_MINOR_VERSION;')" || command -v php-fpm; }
 has_mariadb() { command -v mariadbd && command -v mariadb-install-db; }
+has_compose() { command -v docker-compose || docker compose version; }
 has_chromium() {
 	command -v "${WPTALLY_CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome
 }
@@ -44,8 +45,9 @@ test)
 	;;
 lint) need php-codesniffer command -v phpcs ;;
 node) need "nodejs npm" command -v npm ;;
+compose) need docker-compose has_compose ;;
 *)
-	echo "usage: $0 demo|test|lint|node" >&2
+	echo "usage: $0 demo|test|lint|node|compose" >&2
 	exit 2
 	;;
 esac
