@@ -60,8 +60,6 @@ func newSite(t *testing.T, options site.Options) *testSite {
 			t.Logf("the sidecar logged:\n%s", started.Sidecar.Log())
 		}
 	})
-	// On a loaded machine the plugin's short timeout would drop webhooks.
-	require.NoError(t, started.AddMUPlugin("patience.php", `<?php add_filter('wptally_webhook_timeout', fn () => 100);`))
 	return &testSite{Site: started, t: t}
 }
 

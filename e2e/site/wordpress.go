@@ -84,7 +84,7 @@ func (s *Site) layOutContent() error {
 		os.CopyFS(s.path("www/wp-content/plugins"), plugin),
 		copyTree(s.Dir, own, "*.php"),
 		os.Mkdir(s.path("opcache"), 0o700),
-		os.Rename(s.path("offline.php"), s.path("www/wp-content/mu-plugins/offline.php")),
+		os.Rename(s.path("throwaway.php"), s.path("www/wp-content/mu-plugins/throwaway.php")),
 	)
 	if err == nil && s.options.ObjectCache {
 		err = os.Rename(s.path("object-cache.php"), s.path("www/wp-content/object-cache.php"))

@@ -1,6 +1,6 @@
 <?php
 
-// Keeps a throwaway site, and the browsers that visit it, away from the network.
+// Keeps a throwaway site, and the browsers that visit it, off the network and predictable.
 
 add_filter('pre_wp_mail', '__return_true');
 
@@ -25,3 +25,6 @@ add_action('admin_init', static fn () => remove_action('admin_print_scripts', 'p
 
 // Every visitor comes from one address.
 add_filter('comment_flood_filter', '__return_false', 20);
+
+// On a loaded machine the plugin's short timeout would drop webhooks.
+add_filter('wptally_webhook_timeout', static fn () => 100);
