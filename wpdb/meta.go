@@ -1,0 +1,139 @@
+package wpdb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MetaTable is one of WordPress's meta tables.
+type MetaTable struct{ table, id, owner string }
+
+// The meta tables that hold our mirrors.
+var (
+	PostMeta    = MetaTable{"{postmeta}", "meta_id", "post_id"}
+	CommentMeta = MetaTable{"{commentmeta}", "meta_id", "comment_id"}
+	UserMeta    = MetaTable{"{usermeta}", "umeta_id", "user_id"}
+)
+
+// Meta is some keys of some posts, comments or users. Set and Delete note the fewest changes that leave one row with
+// the wanted value, and Save makes them. Change each key of an owner at most once.
+//
+// The meta tables have no unique key, so only the lock on an owner row of ours keeps two writers from both inserting.
+type Meta struct {
+	table MetaTable
+	rows  map[metaKey][]metaRow
+
+	inserts Rows
+	updates []metaRow
+	deletes []int64
+}
+
+type metaKey struct {
+	owner int64
+	key   string
+}
+
+type metaRow struct {
+	metaKey
+	id    int64
+	value string
+}
+
+// Read returns these keys of these owners.
+func (t MetaTable) Read(ctx context.Context, q Querier, owners []int64, keys ...string) (*Meta, error) {
+	list, args := Placeholders(keys)
+	// PHP matches keys exactly, so we do. The cast also keeps the server from scanning the key's index.
+	return t.read(ctx, q, t.owner+" IN "+In(owners)+" AND CAST(meta_key AS BINARY) IN "+list+" ORDER BY "+t.owner+", "+t.id, args)
+}
+
+// Lock is Read, and keeps other code from changing the rows until the transaction ends. It locks them by primary key,
+// so that it touches none of the owners' other meta.
+func (t MetaTable) Lock(ctx context.Context, tx *Tx, owners []int64, keys ...string) (*Meta, error) {
+	meta, err := t.Read(ctx, tx, owners, keys...)
+	if err != nil || len(meta.rows) == 0 {
+		return meta, err
+	}
+	var ids []int64
+	for _, rows := range meta.rows {
+		for _, row := range rows {
+			ids = append(ids, row.id)
+		}
+	}
+	return t.read(ctx, tx, t.id+" IN "+In(Sorted(ids))+" ORDER BY "+t.id+" FOR UPDATE", nil)
+}
+
+func (t MetaTable) read(ctx context.Context, q Querier, condition string, args []any) (*Meta, error) {
+	rows, err := Select(ctx, q, func(r *metaRow) []any { return []any{&r.id, &r.owner, &r.key, &r.value} },
+		fmt.Sprintf("SELECT %s, %s, meta_key, COALESCE(meta_value, '') FROM %s WHERE %s", t.id, t.owner, t.table, condition), args...)
+	if err != nil {
+		return nil, err
+	}
+	meta := &Meta{table: t, rows: make(map[metaKey][]metaRow, len(rows))}
+	for _, row := range rows {
+		meta.rows[row.metaKey] = append(meta.rows[row.metaKey], row)
+	}
+	return meta, nil
+}
+
+// Get returns the value that WordPress shows: that of the oldest row.
+func (m *Meta) Get(owner int64, key string) (value string, found bool) {
+	if rows := m.rows[metaKey{owner, key}]; len(rows) > 0 {
+		return rows[0].value, true
+	}
+	return "", false
+}
+
+// Contains reports whether any row of the key has this value.
+func (m *Meta) Contains(owner int64, key, value string) bool {
+	return slices.ContainsFunc(m.rows[metaKey{owner, key}], func(row metaRow) bool { return row.value == value })
+}
+
+// Set keeps the oldest row, with this value, and reports whether anything has to change for that.
+func (m *Meta) Set(owner int64, key, value string) (changed bool) {
+	rows := m.rows[metaKey{owner, key}]
+	if len(rows) == 0 {
+		m.inserts.Add(owner, key, value)
+		return true
+	}
+	if changed = rows[0].value != value; changed {
+		m.updates = append(m.updates, metaRow{id: rows[0].id, value: value})
+	}
+	return m.delete(rows[1:]) || changed
+}
+
+// Delete removes every row of the key, and reports whether there is any.
+func (m *Meta) Delete(owner int64, key string) (changed bool) {
+	return m.delete(m.rows[metaKey{owner, key}])
+}
+
+func (m *Meta) delete(rows []metaRow) bool {
+	for _, row := range rows {
+		m.deletes = append(m.deletes, row.id)
+	}
+	return len(rows) > 0
+}
+
+// Save makes the changes, in at most three statements.
+func (m *Meta) Save(ctx context.Context, tx *Tx) error {
+	t := m.table
+	if len(m.deletes) > 0 {
+		if _, err := tx.Exec(ctx, "DELETE FROM "+t.table+" WHERE "+t.id+" IN "+In(m.deletes)); err != nil {
+			return err
+		}
+	}
+	if len(m.updates) > 0 {
+		var ids []int64
+		var args []any
+		for _, row := range m.updates {
+			ids, args = append(ids, row.id), append(args, row.id, row.value)
+		}
+		_, err := tx.Exec(ctx, fmt.Sprintf("UPDATE %s SET meta_value = CASE %s%s END WHERE %[2]s IN %[4]s",
+			t.table, t.id, strings.Repeat(" WHEN ? THEN ?", len(ids)), In(ids)), args...)
+		if err != nil {
+			return err
+		}
+	}
+	return m.inserts.Exec(ctx, tx, "INSERT INTO "+t.table+" ("+t.owner+", meta_key, meta_value) VALUES :rows")
+}

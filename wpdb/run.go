@@ -1,0 +1,105 @@
+package wpdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+)
+
+const (
+	// A job's transactions are this many rows at most, because they lock rows that WordPress also writes.
+	applyRows = 100
+	// A run remembers this many failures, and logs them all.
+	maxFailures = 10
+	// More than this many rows, and more than one in massShare, looks like an accident and not like moderation.
+	massRows  = 100
+	massShare = 20
+)
+
+// RunOptions says how a job is run. The zero value is a scheduled run.
+type RunOptions struct {
+	// Full covers everything. A scheduled run covers a bounded slice, and the next one carries on from there.
+	Full bool
+	// DryRun counts what would change, and writes nothing.
+	DryRun bool
+	// Force does what would otherwise be held back.
+	Force bool
+}
+
+// Run is one run of a job, shared by the tasks that take part in it, one after another.
+type Run struct {
+	RunOptions
+	// Counts says what changed, as in "posts credited": 3.
+	Counts map[string]int64
+	// Held says what was held back, and why.
+	Held []string
+
+	db       *DB
+	failures []error
+}
+
+// NewRun starts a run.
+func (db *DB) NewRun(options RunOptions) *Run {
+	return &Run{RunOptions: options, Counts: map[string]int64{}, Held: []string{}, db: db}
+}
+
+// Count notes that something changed n times. Call it after the commit.
+func (r *Run) Count(what string, n int64) {
+	if n != 0 {
+		r.Counts[what] += n
+	}
+}
+
+// Err returns what went wrong during the run.
+func (r *Run) Err() error { return errors.Join(r.failures...) }
+
+// Try runs one part of the run. If that fails or panics, the run notes it and goes on.
+func (r *Run) Try(part string, work func() error) {
+	if err := r.catchPanic(work); err != nil {
+		r.db.Log.Error("part of a job failed", "part", part, "error", err)
+		if len(r.failures) < maxFailures {
+			r.failures = append(r.failures, fmt.Errorf("%s: %w", part, err))
+		}
+	}
+}
+
+func (r *Run) catchPanic(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.db.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return work()
+}
+
+// Apply calls work on a few ids at a time. Where a group fails it tries its ids one by one, so that a bad row holds up
+// no other. what names the kind of row.
+func (r *Run) Apply(ctx context.Context, what string, ids []int64, work func(ids []int64) error) {
+	for group := range slices.Chunk(ids, applyRows) {
+		if len(group) > 1 && r.catchPanic(func() error { return work(group) }) == nil {
+			continue
+		}
+		for _, id := range group {
+			r.Try(fmt.Sprintf("%s %d", what, id), func() error { return work([]int64{id}) })
+			if ctx.Err() != nil {
+				return
+			}
+		}
+	}
+}
+
+// HoldsBack reports whether a task must leave alone the rows that are missing or were changed from outside, because so
+// many are that a table may be half restored. what completes "120 of 900 …".
+func (r *Run) HoldsBack(what string, affected, total int64) bool {
+	if r.Force || affected <= massRows || affected*massShare <= total {
+		return false
+	}
+	notice := fmt.Sprintf("%d of %d %s. If a restore is under way, finish it; if the change is meant, run: wptally reconcile --force",
+		affected, total, what)
+	r.db.Log.Warn("held back", "why", notice)
+	r.Held = append(r.Held, notice)
+	return true
+}

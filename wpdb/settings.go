@@ -1,0 +1,68 @@
+package wpdb
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+)
+
+// Setting is a named JSON value in our settings table: something that the owner tunes, or that we must remember.
+type Setting[T any] struct {
+	Name string
+	// Default returns the value that applies until one is stored. Nil means the zero value.
+	Default func() T
+}
+
+// Load returns the stored value, or the default.
+func (s Setting[T]) Load(ctx context.Context, q Querier) (T, error) {
+	return s.read(ctx, q, "SELECT value FROM {tally_settings} WHERE name = ?")
+}
+
+// Lock is Load, and keeps others from changing the value until the transaction ends.
+func (s Setting[T]) Lock(ctx context.Context, tx *Tx) (value T, err error) {
+	_, err = tx.Exec(ctx, "INSERT INTO {tally_settings} (name, value) VALUES (?, '') ON DUPLICATE KEY UPDATE name = name", s.Name)
+	if err != nil {
+		return value, err
+	}
+	return s.read(ctx, tx, "SELECT value FROM {tally_settings} WHERE name = ? FOR UPDATE")
+}
+
+// Save stores value.
+func (s Setting[T]) Save(ctx context.Context, tx *Tx, value T) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(ctx, "INSERT INTO {tally_settings} (name, value) VALUES (?, ?) ON DUPLICATE KEY UPDATE value = VALUES(value)",
+		s.Name, string(encoded))
+	return err
+}
+
+// Update applies change to the value in a transaction of its own, and returns the result.
+func (s Setting[T]) Update(ctx context.Context, db *DB, change func(*T) error) (value T, err error) {
+	err = db.Tx(ctx, func(tx *Tx) error {
+		if value, err = s.Lock(ctx, tx); err != nil {
+			return err
+		}
+		if err := change(&value); err != nil {
+			return err
+		}
+		return s.Save(ctx, tx, value)
+	})
+	return value, err
+}
+
+func (s Setting[T]) read(ctx context.Context, q Querier, query string) (value T, err error) {
+	encoded, err := Value[[]byte](ctx, q, query, s.Name)
+	switch {
+	case err != nil:
+		return value, err
+	case len(encoded) > 0:
+		if err := json.Unmarshal(encoded, &value); err != nil {
+			return value, fmt.Errorf("stored setting %s: %w", s.Name, err)
+		}
+	case s.Default != nil:
+		value = s.Default()
+	}
+	return value, nil
+}

@@ -1,0 +1,109 @@
+package wpdb
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Site is what every feature needs to know about the WordPress site.
+type Site struct {
+	// Name tells this site from a staging copy: the database's name, a space, and the home option.
+	Name string
+	// Zone is the site's calendar.
+	Zone *time.Location
+	SiteSettings
+
+	ownOrigins []string
+}
+
+// Site returns the site as it was at most a second ago. Do not call it inside a transaction.
+func (db *DB) Site(ctx context.Context) (*Site, error) { return db.site.Get(ctx, struct{}{}) }
+
+// ForgetSite makes the next call of Site read the database.
+func (db *DB) ForgetSite() { db.site.Forget(struct{}{}) }
+
+func loadSite(ctx context.Context, db *DB) (*Site, error) {
+	type option struct{ database, name, value string }
+	rows, err := Select(ctx, db, func(o *option) []any { return []any{&o.database, &o.name, &o.value} },
+		`SELECT DATABASE(), option_name, option_value FROM {options}
+		 WHERE option_name IN ('home', 'siteurl', 'timezone_string', 'gmt_offset')`)
+	if err != nil {
+		return nil, err
+	}
+	var database string
+	options := map[string]string{}
+	for _, row := range rows {
+		database, options[row.name] = row.database, row.value
+	}
+	site := &Site{
+		Name:       database + " " + options["home"],
+		Zone:       siteZone(options["timezone_string"], options["gmt_offset"]),
+		ownOrigins: []string{originOf(options["home"]), originOf(options["siteurl"])},
+	}
+	site.SiteSettings, err = siteSettings.Load(ctx, db)
+	return site, err
+}
+
+// siteZone follows WordPress: a named zone if there is one, else an offset in hours.
+func siteZone(name, offsetHours string) *time.Location {
+	if zone, err := time.LoadLocation(name); name != "" && err == nil {
+		return zone
+	}
+	hours, _ := strconv.ParseFloat(offsetHours, 64) // An empty option means UTC.
+	return time.FixedZone("", int(hours*3600))
+}
+
+// AllowsOrigin reports whether pages of this origin may call the API.
+func (s *Site) AllowsOrigin(origin string) bool {
+	return origin != "" && (slices.Contains(s.ownOrigins, origin) || slices.Contains(s.AllowedOrigins, origin))
+}
+
+// originOf writes a web address as a browser's Origin header would, or returns "" if it is none.
+func originOf(address string) string {
+	parsed, err := url.Parse(strings.ToLower(strings.TrimSpace(address)))
+	if err != nil || parsed.Hostname() == "" || strings.Contains(parsed.Host, "*") {
+		return ""
+	}
+	defaultPort, isWeb := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
+	if !isWeb {
+		return ""
+	}
+	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, defaultPort)
+}
+
+// Period is a number of the site's calendar days that ends with today.
+type Period int
+
+// The periods that lists can be asked for.
+const (
+	AllTime Period = 0
+	Today   Period = 1
+	Week    Period = 7
+	Month   Period = 30
+)
+
+// ParsePeriod reads "all", "today", "7d" or "30d". Nothing means all.
+func ParsePeriod(text string) (Period, error) {
+	period, ok := map[string]Period{"": AllTime, "all": AllTime, "today": Today, "7d": Week, "30d": Month}[strings.ToLower(strings.TrimSpace(text))]
+	if !ok {
+		return 0, InvalidValue("period must be all, today, 7d or 30d.")
+	}
+	return period, nil
+}
+
+// Start returns the moment at which a period other than AllTime began.
+func (s *Site) Start(period Period, now time.Time) time.Time {
+	year, month, day := now.In(s.Zone).Date()
+	start := time.Date(year, month, day-int(period)+1, 0, 0, 0, 0, s.Zone)
+	if start.Hour() == 23 { // The clocks skipped that midnight, and Go went back instead of forward.
+		return start.Add(time.Hour)
+	}
+	return start
+}
+
+// Day returns the site's date at a moment, as YYYY-MM-DD.
+func (s *Site) Day(at time.Time) string { return at.In(s.Zone).Format(time.DateOnly) }

@@ -1,0 +1,71 @@
+package wpdb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// ChunkRows is how many rows a scan takes at a time, so that no statement or transaction of ours is long.
+const ChunkRows = 1000
+
+// Span is the rows of a table in the order of an indexed, positive, whole-number column.
+type Span struct {
+	Table, ID string
+	// Where narrows the span. It should be about the columns that precede ID in its index.
+	Where string
+	// Rows is the size of a chunk, where ChunkRows is too many.
+	Rows int
+}
+
+// WordPress's own tables.
+var (
+	Posts    = Span{Table: "{posts}", ID: "ID"}
+	Comments = Span{Table: "{comments}", ID: "comment_ID"}
+	Users    = Span{Table: "{users}", ID: "ID"}
+)
+
+// Chunk is a range of a span's ids, both ends included.
+type Chunk struct{ First, Last int64 }
+
+// SQL puts the chunk's ends in place of ":first" and ":last".
+func (c Chunk) SQL(query string) string {
+	return strings.NewReplacer(":first", strconv.FormatInt(c.First, 10), ":last", strconv.FormatInt(c.Last, 10)).Replace(query)
+}
+
+// Each visits the whole span, a chunk at a time, and stops at the first error.
+func (s Span) Each(ctx context.Context, q Querier, visit func(Chunk) error) error {
+	for after := int64(0); ; {
+		chunk, found, err := s.next(ctx, q, after)
+		if err != nil || !found {
+			return err
+		}
+		if err := visit(chunk); err != nil {
+			return err
+		}
+		after = chunk.Last
+	}
+}
+
+// Count returns the number of rows in the span.
+func (s Span) Count(ctx context.Context, q Querier) (int64, error) {
+	return Value[int64](ctx, q, "SELECT COUNT(*) FROM "+s.Table+" WHERE "+s.where())
+}
+
+func (s Span) next(ctx context.Context, q Querier, after int64) (chunk Chunk, found bool, err error) {
+	last, err := Value[int64](ctx, q, fmt.Sprintf(
+		"SELECT COALESCE(MAX(id), 0) FROM (SELECT %[1]s AS id FROM %s WHERE %s AND %[1]s > ? ORDER BY %[1]s LIMIT ?) chunk",
+		s.ID, s.Table, s.where()), after, s.chunkRows())
+	return Chunk{First: after + 1, Last: last}, last > after, err
+}
+
+// fromEnd returns the id that has this many rows after it, or 0 if the span is shorter.
+func (s Span) fromEnd(ctx context.Context, q Querier, rows int) (int64, error) {
+	return Value[int64](ctx, q, fmt.Sprintf("SELECT %[1]s FROM %s WHERE %s ORDER BY %[1]s DESC LIMIT 1 OFFSET ?",
+		s.ID, s.Table, s.where()), rows)
+}
+
+func (s Span) where() string  { return "(" + cmp.Or(s.Where, "TRUE") + ")" }
+func (s Span) chunkRows() int { return cmp.Or(s.Rows, ChunkRows) }

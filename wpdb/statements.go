@@ -1,0 +1,96 @@
+package wpdb
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Querier is a DB or a Tx.
+type Querier interface {
+	Query(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// Select returns a query's rows. fields lists where each column of a row goes.
+func Select[T any](ctx context.Context, q Querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.Query(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	for rows.Next() {
+		var zero T
+		all = append(all, zero)
+		if err := rows.Scan(fields(&all[len(all)-1])...); err != nil {
+			return nil, err
+		}
+	}
+	return all, rows.Err()
+}
+
+// Column returns the values of a one-column query.
+func Column[T any](ctx context.Context, q Querier, query string, args ...any) ([]T, error) {
+	return Select(ctx, q, func(value *T) []any { return []any{value} }, query, args...)
+}
+
+// Value returns the first value of a one-column query, or the zero value if there is no row.
+func Value[T any](ctx context.Context, q Querier, query string, args ...any) (value T, err error) {
+	values, err := Column[T](ctx, q, query, args...)
+	if len(values) > 0 {
+		value = values[0]
+	}
+	return value, err
+}
+
+// In writes ids as the list of an IN clause, with its parentheses. An empty list matches nothing.
+func In(ids []int64) string {
+	if len(ids) == 0 {
+		return "(NULL)"
+	}
+	list := []byte{'('}
+	for _, id := range ids {
+		list = append(strconv.AppendInt(list, id, 10), ',')
+	}
+	list[len(list)-1] = ')'
+	return string(list)
+}
+
+// Placeholders returns the list of an IN clause for values that are not ids, and its arguments.
+func Placeholders[T any](values []T) (string, []any) {
+	if len(values) == 0 {
+		return "(NULL)", nil
+	}
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = value
+	}
+	return "(?" + strings.Repeat(",?", len(values)-1) + ")", args
+}
+
+// Sorted returns ids without repeats, in the order in which rows must be locked.
+func Sorted(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
+
+// Rows gathers the rows of a multi-row statement.
+type Rows struct {
+	width int
+	args  []any
+}
+
+// Add appends a row. Every row has the same number of values.
+func (r *Rows) Add(values ...any) {
+	r.width = len(values)
+	r.args = append(r.args, values...)
+}
+
+// Exec runs statement with the rows, written "(…),(…)", in place of ":rows". Without rows it does nothing.
+func (r *Rows) Exec(ctx context.Context, tx *Tx, statement string) error {
+	if len(r.args) == 0 {
+		return nil
+	}
+	row := ",(?" + strings.Repeat(",?", r.width-1) + ")"
+	_, err := tx.Exec(ctx, strings.Replace(statement, ":rows", strings.Repeat(row, len(r.args)/r.width)[1:], 1), r.args...)
+	return err
+}

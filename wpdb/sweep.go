@@ -1,0 +1,65 @@
+package wpdb
+
+import (
+	"context"
+	"fmt"
+)
+
+// Sweep is a job's way over a table that may be too large to read on every run.
+type Sweep struct {
+	// Name is unique among sweeps. The place to carry on from is stored under it.
+	Name string
+	Over Span
+	// Budget is about how many rows a scheduled run reads.
+	Budget int
+}
+
+// Sweep visits the whole span in a full run. A scheduled run visits the next Budget rows, starting over at the end, and
+// also the newest tenth of that, where most changes are. A chunk that fails is noted, and the sweep goes on.
+func (r *Run) Sweep(ctx context.Context, sweep Sweep, visit func(Chunk) error) error {
+	try := func(chunk Chunk) error {
+		r.Try(fmt.Sprintf("%s %d-%d", sweep.Name, chunk.First, chunk.Last), func() error { return visit(chunk) })
+		return nil
+	}
+	if r.Full {
+		return sweep.Over.Each(ctx, r.db, try)
+	}
+
+	cursor := Setting[int64]{Name: "sweep." + sweep.Name}
+	start, err := cursor.Load(ctx, r.db)
+	if err != nil {
+		return err
+	}
+	stop, err := r.walk(ctx, sweep.Over, start, sweep.Budget, try)
+	if err != nil {
+		return err
+	}
+	if stop != 0 {
+		newest, err := sweep.Over.fromEnd(ctx, r.db, sweep.Budget/10)
+		if err != nil {
+			return err
+		}
+		if _, err := r.walk(ctx, sweep.Over, max(stop, newest), sweep.Budget/10, try); err != nil {
+			return err
+		}
+	}
+	if stop == start || r.DryRun {
+		return nil
+	}
+	return r.db.Tx(ctx, func(tx *Tx) error { return cursor.Save(ctx, tx, stop) })
+}
+
+// walk visits about budget rows after an id. It returns the last id visited, or 0 if the span ended first.
+func (r *Run) walk(ctx context.Context, span Span, after int64, budget int, visit func(Chunk) error) (int64, error) {
+	for ; budget > 0; budget -= span.chunkRows() {
+		chunk, found, err := span.next(ctx, r.db, after)
+		if err != nil || !found {
+			return 0, err
+		}
+		if err := visit(chunk); err != nil {
+			return 0, err
+		}
+		after = chunk.Last
+	}
+	return after, nil
+}
