@@ -1,0 +1,67 @@
+package apitest
+
+import (
+	"io"
+	"net/http"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/getkin/kin-openapi/routers/gorillamux"
+)
+
+// Spec returns openapi.yaml, checked.
+var Spec = sync.OnceValues(func() (*openapi3.T, error) {
+	_, here, _, _ := runtime.Caller(0)
+	loader := openapi3.NewLoader()
+	loader.IsExternalRefsAllowed = true
+	spec, err := loader.LoadFromFile(filepath.Join(here, "../../openapi.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	parts, _ := filepath.Glob(filepath.Join(here, "../../openapi/*.yaml"))
+	for _, file := range parts {
+		part, err := loader.LoadFromFile(file)
+		if err != nil {
+			return nil, err
+		}
+		for path, item := range part.Paths.Map() {
+			spec.Paths.Set(path, item)
+		}
+	}
+	return spec, spec.Validate(loader.Context)
+})
+
+var specRouter = sync.OnceValues(func() (routers.Router, error) {
+	spec, err := Spec()
+	if err != nil {
+		return nil, err
+	}
+	return gorillamux.NewRouter(spec)
+})
+
+func checkAgainstSpec(request *http.Request, reply Reply) error {
+	router, err := specRouter()
+	if err != nil {
+		return err
+	}
+	route, params, err := router.FindRoute(request)
+	if err != nil {
+		// The file lists no preflight and no HEAD, and cannot list what does not exist.
+		if request.Method == http.MethodOptions || request.Method == http.MethodHead || reply.Status == http.StatusNotFound || reply.Status == http.StatusMethodNotAllowed {
+			return nil
+		}
+		return err
+	}
+	return openapi3filter.ValidateResponse(request.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, PathParams: params, Route: route},
+		Status:                 reply.Status,
+		Header:                 reply.Header,
+		Body:                   io.NopCloser(strings.NewReader(reply.Body)),
+		Options:                &openapi3filter.Options{IncludeResponseStatus: true},
+	})
+}

@@ -1,0 +1,100 @@
+package auth
+
+import (
+	"context"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"net/netip"
+
+	"wptally/wpdb"
+)
+
+// VisitorKey hashes guests' addresses. It is random, and stored only encrypted under each of the secrets: a database
+// dump cannot be searched for an address, and rotating the secret leaves every guest who they were.
+type VisitorKey []byte
+
+var sealedVisitorKeys = wpdb.Setting[[][]byte]{Name: "visitor_key"}
+
+var errUnknownSecret = &wpdb.Fault{
+	Problem: "WPTALLY_SECRET is not the secret that this site last ran with, so guests could not be recognised and would count twice",
+	Fix: "start once with WPTALLY_SECRET=new,old. If the old secret is lost, start once with `wptally serve --forget-guests`: " +
+		"totals stay, but each guest can view, like and take a number once more",
+}
+
+// OpenVisitorKey returns the site's key, making it on first use, and stores it again under the present secrets. If none
+// of them opens the stored key it fails, unless replace allows a new one.
+func OpenVisitorKey(ctx context.Context, db *wpdb.DB, secrets Secrets, replace bool) (key VisitorKey, err error) {
+	ciphers, err := visitorCiphers(secrets)
+	if err != nil {
+		return nil, err
+	}
+	_, err = sealedVisitorKeys.Update(ctx, db, func(sealed *[][]byte) error {
+		if key = unseal(ciphers, *sealed); key == nil {
+			if len(*sealed) > 0 && !replace {
+				return errUnknownSecret
+			}
+			key = make(VisitorKey, 32)
+			rand.Read(key)
+		}
+		*sealed = nil
+		for _, aead := range ciphers {
+			*sealed = append(*sealed, aead.Seal(nil, nil, key, nil))
+		}
+		return nil
+	})
+	return key, err
+}
+
+// CheckVisitorKey returns the fault that OpenVisitorKey would, and writes nothing.
+func CheckVisitorKey(ctx context.Context, db *wpdb.DB, secrets Secrets) error {
+	ciphers, err := visitorCiphers(secrets)
+	if err != nil {
+		return err
+	}
+	sealed, err := sealedVisitorKeys.Load(ctx, db)
+	if err == nil && len(sealed) > 0 && unseal(ciphers, sealed) == nil {
+		return errUnknownSecret
+	}
+	return err
+}
+
+func visitorCiphers(secrets Secrets) ([]cipher.AEAD, error) {
+	var ciphers []cipher.AEAD
+	for _, key := range secrets.derive("wptally visitor key") {
+		block, err := aes.NewCipher(key)
+		if err != nil {
+			return nil, err
+		}
+		aead, err := cipher.NewGCMWithRandomNonce(block)
+		if err != nil {
+			return nil, err
+		}
+		ciphers = append(ciphers, aead)
+	}
+	return ciphers, nil
+}
+
+func unseal(ciphers []cipher.AEAD, sealed [][]byte) VisitorKey {
+	for _, aead := range ciphers {
+		for _, box := range sealed {
+			if key, err := aead.Open(nil, nil, box, nil); err == nil {
+				return key
+			}
+		}
+	}
+	return nil
+}
+
+// Guest returns the visitor at an address. An IPv6 host may use any address of its /64, so that is what counts.
+func (k VisitorKey) Guest(address netip.Addr) wpdb.Visitor {
+	network := address.As16()
+	if !address.Unmap().Is4() {
+		clear(network[8:])
+	}
+	mac := hmac.New(sha256.New, k)
+	mac.Write(network[:])
+	return wpdb.Visitor{Hash: [16]byte(mac.Sum(nil))}
+}

@@ -1,0 +1,156 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"wptally/api/auth"
+	"wptally/api/problem"
+	"wptally/wpdb"
+)
+
+const (
+	maxBodyBytes = 64 << 10
+	// maxList is the most ids that a request may list, and the most items that it may ask for.
+	maxList = 100
+)
+
+// request is a request whose caller has been admitted.
+type request struct {
+	*http.Request
+	caller auth.Identity
+	// address must reach no log and no table.
+	address netip.Addr
+	// forwarded says that a trusted proxy supplied the address.
+	forwarded bool
+	guest     wpdb.Visitor // see Server.visitor
+}
+
+// path returns a variable of the route's path.
+func (r *request) path(name string) string { return mux.Vars(r.Request)[name] }
+
+// id returns the {id} of the route's path, which the router has matched as a number.
+func (r *request) id() int64 {
+	id, _ := strconv.ParseInt(r.path("id"), 10, 64)
+	return id
+}
+
+// query returns a query parameter, trimmed.
+func (r *request) query(name string) string { return strings.TrimSpace(r.URL.Query().Get(name)) }
+
+// number returns a query parameter that is a whole number and not negative, or 0 if it is absent.
+func (r *request) number(name string) (int64, error) {
+	text := r.query(name)
+	if text == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, problem.Malformed("%s must be a whole number.", name)
+	}
+	if number < 0 {
+		return 0, wpdb.InvalidValue("%s cannot be negative.", name)
+	}
+	return number, nil
+}
+
+// limit returns ?limit=, from 1 to maxList.
+func (r *request) limit(byDefault int) (int, error) {
+	if r.query("limit") == "" {
+		return byDefault, nil
+	}
+	limit, err := r.number("limit")
+	if err == nil && (limit < 1 || limit > maxList) {
+		err = wpdb.InvalidValue("limit must be from 1 to %d.", maxList)
+	}
+	return int(limit), err
+}
+
+// day returns the start of the day that a query parameter names, or the zero time if it is absent.
+func (r *request) day(name string, zone *time.Location) (time.Time, error) {
+	if r.query(name) == "" {
+		return time.Time{}, nil
+	}
+	day, err := time.ParseInLocation("2006-1-2", r.query(name), zone)
+	if err != nil {
+		return day, problem.Malformed("%s must be a date such as 2026-01-31.", name)
+	}
+	return day, nil
+}
+
+// ids returns a query parameter that lists ids, in the order asked and without repeats.
+func (r *request) ids(name string) ([]int64, error) {
+	lists, present := r.URL.Query()[name]
+	if !present {
+		return nil, problem.Malformed("%s is missing: list ids, as in ?%[1]s=1,2,3.", name)
+	}
+	items := strings.Fields(strings.ReplaceAll(strings.Join(lists, ","), ",", " "))
+	if len(items) > maxList {
+		return nil, wpdb.InvalidValue("%s takes at most %d ids.", name, maxList)
+	}
+	ids := make([]int64, 0, len(items))
+	for _, item := range items {
+		id, err := strconv.ParseInt(item, 10, 64)
+		if err != nil || id < 0 {
+			return nil, problem.Malformed("%s must list ids, and %q is not one.", name, item)
+		}
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
+// decode reads the JSON body into target, ignoring fields that target does not have.
+func (r *request) decode(target any) error {
+	body, err := problem.ReadBody(r.Request, maxBodyBytes)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(body, target); err != nil {
+		return problem.BadJSON(err)
+	}
+	return nil
+}
+
+// changes reads the body of an admin's write, and returns a function that lays it over a value: a field that is left
+// out keeps its value, and a misspelt one is refused. The function may be called inside a transaction, and again.
+func changes[T any](r *request) (apply func(*T) error, err error) {
+	body, err := problem.ReadBody(r.Request, maxBodyBytes)
+	if err != nil {
+		return nil, err
+	}
+	apply = func(target *T) error {
+		decoder := json.NewDecoder(bytes.NewReader(body))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(target); err != nil {
+			return problem.BadJSON(err)
+		}
+		if !json.Valid(body) {
+			return problem.Malformed("The body must be one JSON object.")
+		}
+		return nil
+	}
+	return apply, apply(new(T))
+}
+
+var idempotencyKey = regexp.MustCompile(`^(?:([\w-]{16,128})|"([\w-]{16,128})")$`)
+
+// idempotencyKey returns the Idempotency-Key header, without its quotes.
+func (r *request) idempotencyKey() (string, error) {
+	match := idempotencyKey.FindStringSubmatch(r.Header.Get("Idempotency-Key"))
+	if match == nil {
+		return "", problem.New(http.StatusBadRequest, "invalid_idempotency_key",
+			"Send an Idempotency-Key header of 16 to 128 letters, digits, dashes and underscores, and the same one when you repeat the request.")
+	}
+	return match[1] + match[2], nil
+}

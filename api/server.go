@@ -1,0 +1,147 @@
+// Package api is the HTTP API: one file of routes for each feature, and what they share. It holds no SQL.
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/gorilla/mux"
+
+	"wptally/api/auth"
+	"wptally/api/problem"
+	"wptally/wpdb/batch"
+	"wptally/wpdb/features"
+)
+
+// requestTimeout bounds the wait for the database, after which the answer is 503.
+const requestTimeout = 10 * time.Second
+
+// Config is what a Server needs besides the features.
+type Config struct {
+	Secrets    auth.Secrets
+	VisitorKey auth.VisitorKey
+	Proxies    Proxies
+	// WeChat login is off without an app id.
+	WeChatAppID, WeChatSecret, WeChatURL string
+	// Webhook takes the plugin's deliveries.
+	Webhook Webhook
+	Version string
+}
+
+// Webhook is what the hooks package provides.
+type Webhook interface {
+	// Verify returns the body of a delivery that the plugin signed.
+	Verify(r *http.Request) ([]byte, error)
+	// Deliver acts on such a body and returns the reply.
+	Deliver(ctx context.Context, body []byte) (any, error)
+}
+
+// Server answers the API's routes.
+type Server struct {
+	*features.Set
+	Config
+
+	router     *mux.Router
+	tokens     *auth.Tokens
+	limiter    rateLimiter
+	userExists *batch.Batcher[int64, bool]
+}
+
+// New returns the API of a site that has been prepared.
+func New(set *features.Set, config Config) http.Handler {
+	s := &Server{
+		Set:        set,
+		Config:     config,
+		router:     mux.NewRouter().SkipClean(true),
+		tokens:     auth.NewTokens(config.Secrets, set.DB.Now),
+		limiter:    newRateLimiter(),
+		userExists: newUserCheck(set.DB),
+	}
+	// The router tries routes in order, so the busiest come first.
+	s.statsRoutes()
+	s.pollRoutes()
+	s.serialRoutes()
+	s.handle(http.MethodPost, "/hooks/wordpress", s.webhook)
+	s.pointsRoutes()
+	s.wechatRoutes()
+	s.siteRoutes()
+	s.router.NotFoundHandler = http.HandlerFunc(s.noRoute)
+	s.router.MethodNotAllowedHandler = s.router.NotFoundHandler
+	return s.guardOrigins(s.router)
+}
+
+// A handler returns the body of a 200, or a created, or an error for problem.Write.
+type handler func(r *request) (any, error)
+
+// created is the body of a 201.
+type created struct{ body any }
+
+// createdIf is the reply of a write that is safe to repeat: 201 the first time, then 200.
+func createdIf(isNew bool, body any) any {
+	if isNew {
+		return created{body}
+	}
+	return body
+}
+
+// route serves callers whose role is at least need. In path, {id} stands for a number.
+func (s *Server) route(method, path string, need auth.Role, serve handler) {
+	s.handle(method, path, func(r *request) (any, error) {
+		if err := s.admit(r, need); err != nil {
+			return nil, err
+		}
+		return serve(r)
+	})
+}
+
+func (s *Server) handle(method, path string, serve handler) {
+	methods := []string{method}
+	if method == http.MethodGet {
+		methods = append(methods, http.MethodHead)
+	}
+	s.router.Methods(methods...).Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
+		HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+			defer cancel()
+			body, err := serve(&request{Request: r.WithContext(ctx)})
+			if err != nil {
+				problem.Write(w, s.DB.Log, err)
+			} else if reply, isNew := body.(created); isNew {
+				problem.JSON(w, http.StatusCreated, reply.body)
+			} else {
+				problem.JSON(w, http.StatusOK, body)
+			}
+		})
+}
+
+// webhook spares a delivery the rate limit once its signature is verified.
+func (s *Server) webhook(r *request) (any, error) {
+	body, err := s.Webhook.Verify(r.Request)
+	if err != nil {
+		r.address, _ = s.Proxies.client(r.Request)
+		return nil, cmp.Or(s.limiter.admit(s.visitor(r), s.DB.Now()), err)
+	}
+	return s.Webhook.Deliver(r.Context(), body)
+}
+
+// noRoute answers 405 with the methods that the path has, or 404 if it has none.
+func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	probe := r.Clone(r.Context())
+	for _, probe.Method = range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		var match mux.RouteMatch
+		if s.router.Match(probe, &match) && match.MatchErr == nil {
+			allowed = append(allowed, probe.Method)
+		}
+	}
+	if allowed == nil {
+		problem.Write(w, s.DB.Log, problem.New(http.StatusNotFound, "not_found",
+			"There is no such route. Routes begin with /v1/, so a proxy must strip its own prefix."))
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	problem.Write(w, s.DB.Log, problem.New(http.StatusMethodNotAllowed, "method_not_allowed", "This route takes %s.", w.Header().Get("Allow")))
+}

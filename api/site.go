@@ -1,0 +1,61 @@
+package api
+
+import (
+	"net/http"
+
+	"wptally/api/auth"
+	"wptally/wpdb"
+)
+
+func (s *Server) siteRoutes() {
+	s.route(http.MethodGet, "/v1/admin/status", auth.Admin, s.status)
+	s.route(http.MethodGet, "/v1/admin/settings", auth.Admin, s.siteSettings)
+	s.route(http.MethodPut, "/v1/admin/settings", auth.Admin, s.putSiteSettings)
+}
+
+type jobStatus struct {
+	Job     wpdb.Job `json:"job"`
+	Overdue bool     `json:"overdue"`
+	wpdb.JobStatus
+}
+
+type status struct {
+	Version     string      `json:"version"`
+	Site        string      `json:"site"`
+	WeChatLogin bool        `json:"wechat_login"`
+	Forwarded   bool        `json:"address_forwarded"`
+	Jobs        []jobStatus `json:"jobs"`
+}
+
+func (s *Server) status(r *request) (any, error) {
+	site, err := s.DB.Site(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	reply := status{Version: s.Version, Site: site.Name, WeChatLogin: s.WeChatAppID != "", Forwarded: r.forwarded}
+	for _, job := range wpdb.Jobs {
+		record, err := job.Status().Load(r.Context(), s.DB)
+		if err != nil {
+			return nil, err
+		}
+		reply.Jobs = append(reply.Jobs, jobStatus{Job: job, Overdue: record.Overdue(s.DB.Now()), JobStatus: record})
+	}
+	return reply, nil
+}
+
+func (s *Server) siteSettings(r *request) (any, error) {
+	s.DB.ForgetSite()
+	site, err := s.DB.Site(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	return site.SiteSettings, nil
+}
+
+func (s *Server) putSiteSettings(r *request) (any, error) {
+	apply, err := changes[wpdb.SiteSettings](r)
+	if err != nil {
+		return nil, err
+	}
+	return s.DB.UpdateSiteSettings(r.Context(), apply)
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"wptally/wpdb/features"
+)
+
+type backfillCommand struct {
+	Since  string `placeholder:"DATE" help:"Only for what is dated this day (in the site's time zone) or later, such as 2026-01-31."`
+	DryRun bool   `help:"Only report what would be paid."`
+}
+
+func (c backfillCommand) Run(ctx context.Context, a *app) error {
+	return a.withSite(ctx, func(set *features.Set) error {
+		site, err := set.DB.Site(ctx)
+		if err != nil {
+			return err
+		}
+		since, err := parseSince(c.Since, site.Zone)
+		if err != nil {
+			return err
+		}
+		run, err := set.Points.Backfill(ctx, since, c.DryRun)
+		if err != nil {
+			return err
+		}
+		return a.printRun("backfill", run)
+	})
+}
+
+// parseSince takes only forms that begin with the year: 01/02/2026 could be either of two days.
+func parseSince(text string, zone *time.Location) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006-1-2 15:04", "2006-1-2 15:04:05", "2006-1-2T15:04:05", time.RFC3339} {
+		if since, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since %q is not a date written year first, such as 2026-01-31", text)
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"os"
+	"strings"
+
+	"github.com/go-sql-driver/mysql"
+
+	"wptally/wpdb"
+	"wptally/wpdb/features"
+)
+
+func (a *app) openDatabase() (*wpdb.DB, error) {
+	dsn, err := valueOrFile("WPTALLY_DSN", a.DSN, a.DSNFile)
+	if err == nil && dsn == "" {
+		dsn, err = wordPressDSN()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return wpdb.Open(strings.TrimSpace(dsn), a.TablePrefix, a.log)
+}
+
+// withSite runs a command on a site that serve has prepared.
+func (a *app) withSite(ctx context.Context, command func(*features.Set) error) error {
+	db, err := a.openDatabase()
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	set := features.New(db, a.stateDir())
+	if err := set.CheckPrepared(ctx); err != nil {
+		// A wrong prefix or password looks much like a site that was never adopted.
+		if faults := db.Examine(ctx).Faults; len(faults) > 0 {
+			return faults[0]
+		}
+		return err
+	}
+	return command(set)
+}
+
+// wordPressDSN builds a DSN from the variables of WordPress's Docker image.
+func wordPressDSN() (string, error) {
+	config := mysql.NewConfig()
+	for name, field := range map[string]*string{"HOST": &config.Addr, "USER": &config.User, "PASSWORD": &config.Passwd, "NAME": &config.DBName} {
+		name = "WORDPRESS_DB_" + name
+		value, err := valueOrFile(name, os.Getenv(name), os.Getenv(name+"_FILE"))
+		if err != nil {
+			return "", err
+		}
+		*field = value
+	}
+	if config.DBName == "" || config.User == "" {
+		return "", errors.New("no database is named: set WPTALLY_DSN to user:password@tcp(host:3306)/name, " +
+			"or WORDPRESS_DB_HOST, WORDPRESS_DB_USER, WORDPRESS_DB_PASSWORD and WORDPRESS_DB_NAME")
+	}
+	config.Net, config.Addr = parseDBHost(strings.TrimSpace(config.Addr))
+	return config.FormatDSN(), nil
+}
+
+// parseDBHost reads the forms that DB_HOST has in wp-config.php.
+func parseDBHost(text string) (network, address string) {
+	if _, socket, found := strings.Cut(":"+text, ":/"); found {
+		return "unix", "/" + socket
+	}
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host = strings.Trim(text, "[]")
+	}
+	if port == "" || strings.Trim(port, "0123456789") != "" {
+		port = "3306"
+	}
+	return "tcp", net.JoinHostPort(cmp.Or(host, "localhost"), port)
+}

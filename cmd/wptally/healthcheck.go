@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+const healthcheckTimeout = 5 * time.Second
+
+// healthcheckCommand serves an image that has no curl.
+type healthcheckCommand struct{}
+
+func (healthcheckCommand) Run(ctx context.Context, a *app) error {
+	ctx, cancel := context.WithTimeout(ctx, healthcheckTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+a.Listen+"/readyz", nil)
+	if err != nil {
+		return err
+	}
+	response, err := new(http.Transport).RoundTrip(request) // Never through a proxy.
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("not ready: %s", response.Status)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
+
+	"wptally/api"
+	"wptally/api/auth"
+	"wptally/hooks"
+	"wptally/jobs"
+	"wptally/wpdb"
+	"wptally/wpdb/features"
+)
+
+const startRetry = 500 * time.Millisecond
+
+type serveCommand struct {
+	ForgetGuests bool `help:"Start although the last secret is lost. Totals stay, but each guest can count once more."`
+}
+
+func (c serveCommand) Run(ctx context.Context, a *app) error {
+	config, configErr := a.apiConfig()
+	schedules, scheduleErr := a.schedules()
+	db, dbErr := a.openDatabase()
+	if err := errors.Join(configErr, scheduleErr, dbErr); err != nil {
+		return err
+	}
+	defer db.Close()
+
+	// Listening comes first, so that the health checks answer during a long first start.
+	gate := api.NewGate(db)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.serveHTTP(ctx, "api", a.Listen, gate) })
+	if a.MetricsListen != "" && a.MetricsListen != "off" {
+		group.Go(func() error { return a.serveHTTP(ctx, "metrics", a.MetricsListen, metricsHandler()) })
+	}
+	group.Go(func() error {
+		set := features.New(db, a.stateDir())
+		scheduler := jobs.Scheduler{DB: db, Features: set.All(), Schedules: schedules}
+		var waitForJobs func()
+		err := a.untilStarted(ctx, func() (err error) {
+			if err := c.prepare(ctx, set, &config); err != nil {
+				return err
+			}
+			waitForJobs, err = scheduler.Start(ctx)
+			return err
+		})
+		if waitForJobs == nil {
+			return err
+		}
+		gate.Open(api.New(set, config))
+		a.log.Info("ready", "version", version())
+		waitForJobs()
+		return nil
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	a.log.Info("stopped")
+	return nil
+}
+
+// apiConfig is the part of the API's configuration that needs no database.
+func (s settings) apiConfig() (api.Config, error) {
+	secrets, secretErr := s.secrets()
+	proxies, proxyErr := api.ParseProxies(s.TrustedProxies)
+	wechatSecret, wechatErr := s.wechatSecret()
+	return api.Config{
+		Secrets: secrets, Proxies: proxies, Version: version(),
+		WeChatAppID: s.WechatAppid, WeChatSecret: wechatSecret, WeChatURL: s.WechatURL,
+	}, errors.Join(secretErr, proxyErr, wechatErr)
+}
+
+// prepare checks, migrates and adopts the site, and completes config. It is safe to repeat.
+func (c serveCommand) prepare(ctx context.Context, set *features.Set, config *api.Config) (err error) {
+	checkup := set.DB.Examine(ctx)
+	if len(checkup.Faults) > 0 {
+		return checkup.Err()
+	}
+	for _, notice := range checkup.Notices {
+		set.DB.Log.Warn(notice)
+	}
+	if err := set.Prepare(ctx); err != nil {
+		return err
+	}
+	if config.VisitorKey, err = auth.OpenVisitorKey(ctx, set.DB, config.Secrets, c.ForgetGuests); err != nil {
+		return err
+	}
+	config.Webhook, err = hooks.New(set.DB, set.Points, config.Secrets)
+	return err
+}
+
+// untilStarted repeats start while the database or WordPress is not up. Being stopped meanwhile is no error.
+func (a *app) untilStarted(ctx context.Context, start func() error) error {
+	reminder := rate.Sometimes{Interval: 15 * time.Second}
+	for {
+		err := start()
+		if err == nil || ctx.Err() != nil {
+			return nil // The error only says that we were told to stop.
+		}
+		if fault, ok := errors.AsType[*wpdb.Fault](err); ok && !fault.Passing || !ok && !wpdb.IsUnavailable(err) {
+			return err
+		}
+		reminder.Do(func() { a.log.Warn("waiting", "why", err) })
+		select {
+		case <-time.After(startRetry):
+		case <-ctx.Done():
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"wptally/api/auth"
+	"wptally/jobs"
+	"wptally/wpdb"
+)
+
+// settings are the same for every command, so that one environment file serves them all.
+type settings struct {
+	DSN         string `env:"WPTALLY_DSN" help:"The database, as user:password@tcp(host:3306)/name. Built from WORDPRESS_DB_HOST, _USER, _PASSWORD and _NAME if not given."`
+	DSNFile     string `env:"WPTALLY_DSN_FILE" help:"A file that holds the DSN." placeholder:"PATH"`
+	TablePrefix string `env:"WPTALLY_TABLE_PREFIX,WORDPRESS_TABLE_PREFIX" default:"wp_" help:"The site's table prefix."`
+	SecretList  string `name:"secret" env:"WPTALLY_SECRET" help:"The secret shared with the plugin; new,old while rotating."`
+	SecretFile  string `env:"WPTALLY_SECRET_FILE" help:"A file that holds the secret." placeholder:"PATH"`
+
+	Listen         string `env:"WPTALLY_LISTEN" default:"127.0.0.1:8787" help:"Where the API listens."`
+	MetricsListen  string `env:"WPTALLY_METRICS_LISTEN" placeholder:"HOST:PORT" help:"Where Prometheus's /metrics listens. Off by default."`
+	TrustedProxies string `env:"WPTALLY_TRUSTED_PROXIES" default:"private" help:"Whose X-Forwarded-For to believe: CIDRs, private, cloudflare."`
+
+	WechatAppid      string `env:"WPTALLY_WECHAT_APPID" help:"The mini-program's AppID. WeChat login is off without it."`
+	WechatSecret     string `env:"WPTALLY_WECHAT_SECRET" help:"The mini-program's AppSecret."`
+	WechatSecretFile string `env:"WPTALLY_WECHAT_SECRET_FILE" help:"A file that holds the AppSecret." placeholder:"PATH"`
+	WechatURL        string `env:"WPTALLY_WECHAT_URL" default:"https://api.weixin.qq.com" help:"WeChat's API."`
+
+	ScheduleCredit  string `env:"WPTALLY_SCHEDULE_CREDIT" default:"@every 5m" help:"When the credit job runs: a cron expression, or off."`
+	ScheduleReverse string `env:"WPTALLY_SCHEDULE_REVERSE" default:"@every 1m" help:"When the reverse job runs."`
+	ScheduleRefresh string `env:"WPTALLY_SCHEDULE_REFRESH" default:"@every 1m" help:"When the refresh job runs."`
+	SchedulePrune   string `env:"WPTALLY_SCHEDULE_PRUNE" default:"@hourly" help:"When the prune job runs."`
+
+	StateDir  string     `env:"WPTALLY_STATE_DIR" placeholder:"PATH" help:"Holds the highest serials issued. Default: wptally in the XDG state folder."`
+	LogFormat string     `env:"WPTALLY_LOG_FORMAT" default:"text" enum:"text,json" help:"text or json."`
+	LogLevel  slog.Level `env:"WPTALLY_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
+}
+
+func (s settings) logger(to io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: s.LogLevel}
+	if s.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(to, options))
+	}
+	return slog.New(slog.NewTextHandler(to, options))
+}
+
+func (s settings) secrets() (auth.Secrets, error) {
+	list, err := valueOrFile("WPTALLY_SECRET", s.SecretList, s.SecretFile)
+	if err != nil {
+		return nil, err
+	}
+	return auth.ParseSecrets(list)
+}
+
+func (s settings) wechatSecret() (string, error) {
+	secret, err := valueOrFile("WPTALLY_WECHAT_SECRET", s.WechatSecret, s.WechatSecretFile)
+	if err == nil && (secret == "") != (s.WechatAppid == "") {
+		err = errors.New("WeChat login needs both WPTALLY_WECHAT_APPID and WPTALLY_WECHAT_SECRET: set both, or neither")
+	}
+	return secret, err
+}
+
+func (s settings) schedules() (map[wpdb.Job]jobs.Schedule, error) {
+	texts := map[wpdb.Job]string{wpdb.Credit: s.ScheduleCredit, wpdb.Reverse: s.ScheduleReverse, wpdb.Refresh: s.ScheduleRefresh, wpdb.Prune: s.SchedulePrune}
+	schedules := map[wpdb.Job]jobs.Schedule{}
+	for _, job := range wpdb.Jobs {
+		schedule, err := jobs.ParseSchedule(texts[job])
+		if err != nil {
+			return nil, fmt.Errorf("WPTALLY_SCHEDULE_%s: %w", strings.ToUpper(string(job)), err)
+		}
+		schedules[job] = schedule
+	}
+	return schedules, nil
+}
+
+func (s settings) stateDir() string {
+	stateHome := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "state"))
+	return cmp.Or(s.StateDir, filepath.Join(stateHome, "wptally"))
+}
+
+// valueOrFile returns a setting that may also be given as name_FILE.
+func valueOrFile(name, value, path string) (string, error) {
+	switch {
+	case path == "":
+		return value, nil
+	case value != "":
+		return "", fmt.Errorf("both %s and %[1]s_FILE are set: remove one", name)
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("%s_FILE: %w", name, err)
+	}
+	return strings.TrimRight(string(content), "\r\n"), nil
+}

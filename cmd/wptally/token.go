@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"wptally/api/auth"
+)
+
+type tokenCommand struct {
+	Role string        `default:"admin" enum:"member,staff,admin" help:"member, staff or admin."`
+	User int64         `help:"The WordPress user's id. Leave it out for a script."`
+	TTL  time.Duration `default:"1h" help:"How long the token lasts. Only a change of secret ends it sooner."`
+}
+
+func (c tokenCommand) Run(a *app) error {
+	secrets, secretErr := a.secrets()
+	role, roleErr := auth.ParseRole(c.Role)
+	if err := errors.Join(secretErr, roleErr); err != nil {
+		return err
+	}
+	switch {
+	case c.User < 0 || c.User == 0 && role == auth.Member:
+		return errors.New("--user must be the id of a WordPress user")
+	case c.TTL <= 0:
+		return errors.New("--ttl must be a length of time such as 15m or 24h")
+	}
+	token, err := auth.NewTokens(secrets, time.Now).Mint(auth.Identity{UserID: c.User, Role: role}, time.Now().Add(c.TTL))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(a.out, token)
+	return err
+}

@@ -1,0 +1,100 @@
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/robfig/cron/v3"
+
+	"wptally/wpdb"
+)
+
+const (
+	runTimeout    = 10 * time.Minute
+	recordTimeout = 10 * time.Second
+)
+
+var lastSuccess = promauto.NewGaugeVec(prometheus.GaugeOpts{
+	Name: "wptally_job_last_success_timestamp_seconds",
+	Help: "When a scheduled run of the job last ended without an error.",
+}, []string{"job_name"})
+
+// Scheduler runs the jobs on their schedules. Every instance may run one: jobs decide under the same row locks as
+// requests do, so there is no leader.
+type Scheduler struct {
+	DB        *wpdb.DB
+	Features  []wpdb.Feature
+	Schedules map[wpdb.Job]Schedule
+}
+
+// Start begins to run jobs until ctx ends. After that, wait returns once the last run has stopped.
+func (s *Scheduler) Start(ctx context.Context) (wait func(), err error) {
+	logger := cron.PrintfLogger(slog.NewLogLogger(s.DB.Log.Handler(), slog.LevelError))
+	// In the other order, one panic would stop its job for good.
+	runner := cron.New(cron.WithLogger(logger), cron.WithChain(cron.SkipIfStillRunning(logger), cron.Recover(logger)))
+	for _, job := range wpdb.Jobs {
+		if err := s.announce(ctx, job); err != nil {
+			return nil, err
+		}
+		if times := s.Schedules[job].times; times != nil {
+			runner.Schedule(times, cron.FuncJob(func() { s.runOnce(ctx, job) }))
+		}
+	}
+	runner.Start()
+	return func() {
+		<-ctx.Done()
+		<-runner.Stop().Done()
+	}, nil
+}
+
+// announce records the schedule. A restart alone leaves an overdue job overdue.
+func (s *Scheduler) announce(ctx context.Context, job wpdb.Job) error {
+	schedule := s.Schedules[job]
+	status, err := job.Status().Update(ctx, s.DB, func(status *wpdb.JobStatus) error {
+		if status.Schedule != schedule.String() {
+			status.Schedule, status.DueBy = schedule.String(), schedule.dueBy(s.DB.Now())
+		}
+		return nil
+	})
+	if status.LastSuccess != nil {
+		lastSuccess.WithLabelValues(string(job)).Set(float64(status.LastSuccess.Unix()))
+	}
+	return err
+}
+
+func (s *Scheduler) runOnce(ctx context.Context, job wpdb.Job) {
+	runCtx, cancel := context.WithTimeout(ctx, runTimeout)
+	defer cancel()
+	run := Run(runCtx, s.DB, s.Features, job, wpdb.RunOptions{})
+	if len(run.Counts) > 0 {
+		s.DB.Log.Info("job ran", "job", job, "changes", run.Counts)
+	}
+	if ctx.Err() != nil {
+		return // Cut short by a shutdown, which is no failure of the job.
+	}
+	if err := s.record(ctx, job, run); err != nil {
+		s.DB.Log.Error("cannot record a job's run", "job", job, "error", err)
+	}
+}
+
+func (s *Scheduler) record(ctx context.Context, job wpdb.Job, run *wpdb.Run) error {
+	ctx, cancel := context.WithTimeout(ctx, recordTimeout)
+	defer cancel()
+	now, schedule := s.DB.Now().UTC().Truncate(time.Second), s.Schedules[job]
+	if run.Err() == nil {
+		lastSuccess.WithLabelValues(string(job)).Set(float64(now.Unix()))
+	}
+	_, err := job.Status().Update(ctx, s.DB, func(status *wpdb.JobStatus) error {
+		status.Schedule, status.LastRun, status.Held, status.Counts = schedule.String(), &now, run.Held, run.Counts
+		if err := run.Err(); err != nil {
+			status.Error = err.Error()
+		} else {
+			status.Error, status.LastSuccess, status.DueBy = "", &now, schedule.dueBy(now)
+		}
+		return nil
+	})
+	return err
+}
