@@ -1,0 +1,79 @@
+// Command demo runs a real WordPress with wptally on loopback until Ctrl-C. `make demo` starts it.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"wptally/e2e/site"
+)
+
+//go:embed purge.php
+var purgePlugin string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	err := run(ctx)
+	interrupted := ctx.Err() != nil
+	stop()
+	// Ctrl-C also ends whichever helper program is running, and that error is no news.
+	if !interrupted {
+		fmt.Fprintln(os.Stderr, "demo:", err)
+		os.Exit(1)
+	}
+	fmt.Println("\nStopped, and the site is deleted.")
+}
+
+// run returns when ctx ends or something fails.
+func run(ctx context.Context) error {
+	fmt.Println("Building wptally, then starting MariaDB, WordPress, nginx and the sidecar on 127.0.0.1 ...")
+	s, err := site.Start(site.Options{
+		PageCache: true,
+		MUPlugins: map[string]string{"purge.php": purgePlugin},
+		Constants: map[string]any{"DISABLE_WP_CRON": false},
+	})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+
+	d := &demo{Site: s}
+	if err := d.earnPoints(); err != nil {
+		return err
+	}
+	for _, add := range pages {
+		if err := add(d); err != nil {
+			return err
+		}
+	}
+	d.printDirections()
+
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(time.Second):
+			if err := d.printNewEntries(); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (d *demo) printDirections() {
+	fmt.Printf("\nThe site is running. Guests get its pages from nginx's cache.\n\n")
+	const row = "  %-22s %s\n"
+	fmt.Printf(row, "Site", d.URL+"/")
+	for _, link := range d.links {
+		fmt.Printf(row, link.title, d.URL+link.path)
+	}
+	fmt.Printf(row, "Log in", d.URL+"/wp-admin/")
+	fmt.Printf(row, "  as the administrator", d.Admin.Login+" / "+d.Admin.Password)
+	fmt.Printf(row, "  as a reader", d.Reader.Login+" / "+d.Reader.Password)
+	fmt.Printf("\nPublish, comment or moderate, and these members' entries appear here. Press Ctrl-C to stop.\n")
+}
