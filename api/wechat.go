@@ -1,3 +1,64 @@
 package api
 
-func (s *Server) wechatRoutes() {}
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"wptally/api/auth"
+	"wptally/api/problem"
+	"wptally/api/wechat"
+	"wptally/wpdb"
+	"wptally/wpdb/members"
+)
+
+const (
+	// Short, because a mini-program renews its token without the user noticing.
+	wechatTokenLife = 24 * time.Hour
+	maxLoginCode    = 512
+)
+
+var errLoginOff = problem.New(http.StatusNotFound, "wechat_login_off", "WeChat login is off. Set WPTALLY_WECHAT_APPID and WPTALLY_WECHAT_SECRET.")
+
+func (s *Server) wechatRoutes() {
+	client := wechat.New(s.WeChatURL, s.WeChatAppID, s.WeChatSecret, s.DB.Log)
+	s.handle(http.MethodPost, "/v1/wechat/login", func(r *request) (any, error) {
+		// A client that is renewing may still send the token that failed, which must not bar the way to a new one.
+		r.Header.Del("Authorization")
+		if err := s.admit(r, auth.Guest); err != nil {
+			return nil, err
+		}
+		return s.wechatLogin(r, client)
+	})
+}
+
+func (s *Server) wechatLogin(r *request, client *wechat.Client) (any, error) {
+	if s.WeChatAppID == "" {
+		return nil, errLoginOff
+	}
+	var body struct {
+		Code string `json:"code"`
+	}
+	if err := r.decode(&body); err != nil {
+		return nil, err
+	}
+	code := strings.TrimSpace(body.Code)
+	if code == "" || len(code) > maxLoginCode {
+		return nil, wpdb.InvalidValue("code must be the one that wx.login gave.")
+	}
+	site, err := s.DB.Site(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	openID, err := client.OpenID(r.Context(), code)
+	if err != nil {
+		return nil, err
+	}
+	userID, err := s.Members.UserOf(r.Context(), members.WeChatID{AppID: s.WeChatAppID, OpenID: openID})
+	if err != nil {
+		return nil, err
+	}
+	expires := s.DB.Now().Add(wechatTokenLife).UTC().Truncate(time.Second)
+	token, err := s.tokens.Mint(auth.Identity{UserID: userID, Role: auth.Member, Site: site.Name}, expires)
+	return map[string]any{"token": token, "user_id": userID, "expires_at": expires}, err
+}

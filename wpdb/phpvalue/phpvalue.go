@@ -4,6 +4,7 @@ package phpvalue
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -41,8 +42,9 @@ func (d *decoder) value(depth int) (any, bool) {
 		number, err := strconv.ParseInt(d.until(";"), 10, 64)
 		return number, err == nil
 	case d.skip("d:"):
-		number, err := strconv.ParseFloat(d.until(";"), 64)
-		return number, err == nil
+		text := d.until(";")
+		number, err := strconv.ParseFloat(text, 64)
+		return number, err == nil && floatSyntax.MatchString(text)
 	case d.skip("s:"):
 		length, ok := d.length(`:"`)
 		if !ok {
@@ -75,20 +77,27 @@ func (d *decoder) array(depth int) (Array, bool) {
 	return array, ok && d.skip("}")
 }
 
-// key reads an array key. As in PHP, a string that spells an integer is that integer.
 func (d *decoder) key() (any, bool) {
 	value, ok := d.value(maxDepth)
-	switch key := value.(type) {
-	case int64:
-		return key, ok
-	case string:
-		if number, err := strconv.ParseInt(key, 10, 64); err == nil && strconv.FormatInt(number, 10) == key {
-			return number, ok
-		}
-		return key, ok
+	switch value.(type) {
+	case int64, string:
+		return Key(value), ok
 	}
 	return nil, false
 }
+
+// Key returns an array key as PHP keeps it: a string that spells an integer is that integer.
+func Key(key any) any {
+	if text, isText := key.(string); isText {
+		if number, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(number, 10) == text {
+			return number
+		}
+	}
+	return key
+}
+
+// Go also reads "0x1p2", "infinity" and the like, which PHP does not.
+var floatSyntax = regexp.MustCompile(`^(NAN|-?INF|[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$`)
 
 // length reads a count, which cannot be more than the bytes that are left.
 func (d *decoder) length(end string) (int, bool) {

@@ -1,15 +1,42 @@
-// Package polls owns the polls tables.
+// Package polls keeps one changeable vote for each member, post and poll.
+//
+// A poll's row is the owner of its definition, tallies and votes, and every change to a vote goes through a box
+// (box.go) under that row's lock. So a vote can never slip past the closing of its poll or the dropping of its option,
+// even on another node of a cluster. Group commit keeps the one lock from being a bottleneck.
 package polls
 
-import "wptally/wpdb"
+import (
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+)
+
+// Difficulty is the poll that exists from the start, and that inherits the site's old votes.
+const Difficulty = "difficulty"
+
+var tallyRows = wpdb.Span{Table: "{tally_poll_tallies}", ID: "post_id"}
 
 // Store is the site's polls.
 type Store struct {
-	db *wpdb.DB
+	db      *wpdb.DB
+	ballots *batch.Batcher[ballot, Result]
 }
 
 // New returns the store. It does not touch the database.
-func New(db *wpdb.DB) *Store { return &Store{db: db} }
+func New(db *wpdb.DB) *Store {
+	s := &Store{db: db}
+	s.ballots = batch.New("votes", s.flush)
+	return s
+}
 
 // Feature hands the store to the commands and jobs.
-func (s *Store) Feature() wpdb.Feature { return wpdb.Feature{Name: "polls"} }
+func (s *Store) Feature() wpdb.Feature {
+	return wpdb.Feature{
+		Name:         "polls",
+		Adoption:     []wpdb.AdoptionStep{{Name: "votes", Over: wpdb.Posts, Adopt: s.adopt}},
+		Tasks:        map[wpdb.Job]wpdb.Task{wpdb.Refresh: s.refresh, wpdb.Prune: s.prune},
+		Invariants:   invariants,
+		Exports:      []wpdb.Table{s.votesTable(s.eachVote)},
+		PersonalData: func(userID int64) []wpdb.Table { return []wpdb.Table{s.votesTable(s.eachVoteOf(userID))} },
+		Erase:        s.erase,
+	}
+}

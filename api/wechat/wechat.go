@@ -1,0 +1,126 @@
+// Package wechat exchanges a mini-program's login code for the user's openid.
+//
+// The request's address holds the app secret, and the reply the session key and the openid. So no error or log line
+// here quotes either.
+package wechat
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"wptally/api/problem"
+)
+
+const (
+	timeout       = 5 * time.Second
+	maxReplyBytes = 16 << 10
+	maxOpenID     = 128
+	maxCalls      = 64
+)
+
+var (
+	errUnreachable = problem.New(http.StatusServiceUnavailable, "wechat_unavailable", "WeChat did not answer. Call wx.login again, because the code may be spent.")
+	errBadCode     = problem.New(http.StatusUnauthorized, "invalid_code", "The code is wrong, expired or already used. Call wx.login again.")
+	errBlocked     = problem.New(http.StatusForbidden, "login_blocked", "WeChat has blocked this user's login.")
+	errTooOften    = &problem.Problem{
+		Title: http.StatusText(http.StatusTooManyRequests), Status: http.StatusTooManyRequests, RetryAfter: 60,
+		Code: "wechat_rate_limited", Detail: "WeChat allows this user no more logins this minute.",
+	}
+	errSetUp   = problem.New(http.StatusInternalServerError, "wechat_misconfigured", "WeChat refused this site's AppID or AppSecret. wptally's log says which.")
+	errUnknown = problem.New(http.StatusBadGateway, "wechat_error", "WeChat refused the login, and wptally's log has its error code.")
+)
+
+// Client is one mini-program's access to WeChat.
+type Client struct {
+	endpoint, appID, secret string
+	http                    *http.Client
+	log                     *slog.Logger
+}
+
+// New returns a client of the API at baseURL.
+func New(baseURL, appID, secret string, log *slog.Logger) *Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxConnsPerHost, transport.MaxIdleConnsPerHost = maxCalls, maxCalls
+	return &Client{
+		endpoint: strings.TrimRight(baseURL, "/") + "/sns/jscode2session", appID: appID, secret: secret, log: log,
+		http: &http.Client{
+			Transport: transport,
+			Timeout:   timeout,
+			// Following one would send the secret on as the Referer.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}
+}
+
+// session has no field for the session key, which is thereby thrown away.
+type session struct {
+	OpenID string `json:"openid"`
+	// ErrCode is absent on success, and sometimes quoted.
+	ErrCode json.Number `json:"errcode"`
+}
+
+// OpenID spends a code from wx.login. Its errors are problems that a caller may see.
+func (c *Client) OpenID(ctx context.Context, code string) (string, error) {
+	reply, err := c.exchange(ctx, code)
+	if err != nil {
+		if withAddress, ok := errors.AsType[*url.Error](err); ok {
+			err = withAddress.Err
+		}
+		// A broken server can have its own words quoted in the error, and they can echo the request.
+		c.log.Warn("WeChat cannot be reached", "error", strings.NewReplacer(c.secret, "…", url.QueryEscape(c.secret), "…").Replace(err.Error()))
+		return "", errUnreachable
+	}
+	switch reply.ErrCode {
+	case "", "0":
+		if reply.OpenID == "" || len(reply.OpenID) > maxOpenID {
+			c.log.Warn("WeChat's reply has no usable openid")
+			return "", errUnreachable
+		}
+		return reply.OpenID, nil
+	case "-1":
+		return "", errUnreachable
+	case "40029", "40163":
+		return "", errBadCode
+	case "45011":
+		return "", errTooOften
+	case "40226":
+		return "", errBlocked
+	case "40013":
+		c.log.Error("WeChat does not know this AppID: check WPTALLY_WECHAT_APPID", "errcode", reply.ErrCode)
+		return "", errSetUp
+	case "40125":
+		c.log.Error("WeChat refuses this AppSecret: check WPTALLY_WECHAT_SECRET", "errcode", reply.ErrCode)
+		return "", errSetUp
+	}
+	c.log.Error("WeChat refused a login", "errcode", reply.ErrCode)
+	return "", errUnknown
+}
+
+// exchange ignores the content type, which WeChat gives as text/plain.
+func (c *Client) exchange(ctx context.Context, code string) (reply session, err error) {
+	query := url.Values{"appid": {c.appID}, "secret": {c.secret}, "js_code": {code}, "grant_type": {"authorization_code"}}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.endpoint+"?"+query.Encode(), nil)
+	if err != nil {
+		return reply, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return reply, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return reply, fmt.Errorf("it answered with status %d", response.StatusCode)
+	}
+	if json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply) != nil {
+		return reply, errors.New("its reply is not the expected JSON")
+	}
+	return reply, nil
+}

@@ -1,0 +1,139 @@
+package members
+
+import (
+	"context"
+	"crypto/rand"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+	"wptally/wpdb/phpvalue"
+)
+
+const (
+	namePrefix = "微信用户_"
+	nameDigits = 6
+	maxLogin   = 60
+)
+
+// WordPress drops other characters from a login before it looks it up.
+var usableLogin = regexp.MustCompile(`^[\w-]{1,60}$`)
+
+// signupLock is the owner row of every new link. One row for all, because user_login has no unique key, and two
+// different openids can collide in it.
+var signupLock = wpdb.Setting[int64]{Name: "members.signups"}
+
+// WeChatID is a person as one mini-program knows them. It must come from WeChat, never from a client.
+type WeChatID struct{ AppID, OpenID string }
+
+// UserOf returns the person's WordPress user. The first time, and again after that user was deleted, it adopts the
+// account that the site's PHP made for them, or makes one.
+func (s *Store) UserOf(ctx context.Context, id WeChatID) (int64, error) {
+	if user, err := linkedUser(ctx, s.db, id); err != nil || user != 0 {
+		return user, err
+	}
+	return s.signups.Do(ctx, id)
+}
+
+func linkedUser(ctx context.Context, q wpdb.Querier, id WeChatID) (int64, error) {
+	return wpdb.Value[int64](ctx, q,
+		"SELECT u.ID FROM {tally_wechat_links} l JOIN {users} u ON u.ID = l.user_id WHERE l.appid = ? AND l.openid = ?", id.AppID, id.OpenID)
+}
+
+func (s *Store) linkAll(ctx context.Context, ids []WeChatID) ([]batch.Result[int64], error) {
+	users := make([]batch.Result[int64], len(ids))
+	return users, s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+		flushes, err := signupLock.Lock(ctx, tx)
+		if err != nil {
+			return err
+		}
+		for i, id := range ids {
+			if users[i].Value, err = s.link(ctx, tx, id); err != nil {
+				return err
+			}
+		}
+		return signupLock.Save(ctx, tx, flushes+1)
+	})
+}
+
+func (s *Store) link(ctx context.Context, tx *wpdb.Tx, id WeChatID) (int64, error) {
+	user, err := linkedUser(ctx, tx, id)
+	if err != nil || user != 0 {
+		return user, err
+	}
+	now := s.db.Now().Truncate(time.Second)
+	if user, err = s.existingUser(ctx, tx, id.OpenID); err == nil && user == 0 {
+		user, err = s.createUser(ctx, tx, id.OpenID, now)
+	}
+	if err != nil {
+		return 0, err
+	}
+	_, err = tx.Exec(ctx, `INSERT INTO {tally_wechat_links} (appid, openid, user_id, linked_at) VALUES (?, ?, ?, ?)
+		ON DUPLICATE KEY UPDATE user_id = VALUES(user_id), linked_at = VALUES(linked_at)`, id.AppID, id.OpenID, user, now)
+	return user, err
+}
+
+// existingUser returns the oldest account whose login is exactly the openid, if it is nobody else's and is safe to
+// hand over, else 0.
+func (s *Store) existingUser(ctx context.Context, tx *wpdb.Tx, openID string) (int64, error) {
+	// The first comparison uses the index, and ignores case and trailing spaces. The second does not.
+	user, err := wpdb.Value[int64](ctx, tx, `
+		SELECT u.ID FROM {users} u WHERE u.user_login = ? AND CAST(u.user_login AS BINARY) = ?
+		AND NOT EXISTS (SELECT 1 FROM {tally_wechat_links} l WHERE l.user_id = u.ID AND l.openid <> ?) ORDER BY u.ID LIMIT 1`, openID, openID, openID)
+	if err != nil || user == 0 {
+		return 0, err
+	}
+	powerful, err := s.exceedsAuthor(ctx, tx, user)
+	if err != nil {
+		return 0, err
+	}
+	if powerful {
+		s.db.Log.Warn("a WeChat login gets a new account, because the one with its name can do more than an author", "user_id", user)
+		return 0, nil
+	}
+	return user, nil
+}
+
+// createUser adds a subscriber who has no e-mail address, and a password hash that nothing matches.
+func (s *Store) createUser(ctx context.Context, tx *wpdb.Tx, openID string, now time.Time) (int64, error) {
+	nicename := "wx-" + strings.ToLower(rand.Text()[:16]) // It is public, in author links.
+	login := nicename
+	if usableLogin.MatchString(openID) {
+		login = openID
+	}
+	login, err := freeLogin(ctx, tx, login)
+	if err != nil {
+		return 0, err
+	}
+	letters := []rune(openID)
+	name := namePrefix + string(letters[max(0, len(letters)-nameDigits):])
+	result, err := tx.Exec(ctx, `INSERT INTO {users} (user_login, user_pass, user_nicename, user_email, user_registered, display_name)
+		VALUES (?, '*', ?, '', ?, ?)`, login, nicename, now, name)
+	if err != nil {
+		return 0, err
+	}
+	user, err := result.LastInsertId()
+	if err != nil {
+		return 0, err
+	}
+	var meta wpdb.Rows
+	meta.Add(user, "nickname", name)
+	meta.Add(user, s.db.Prefix()+"capabilities", phpvalue.Encode(phpvalue.Array{{Key: "subscriber", Value: true}}))
+	meta.Add(user, s.db.Prefix()+"user_level", "0")
+	return user, meta.Exec(ctx, tx, "INSERT INTO {usermeta} (user_id, meta_key, meta_value) VALUES :rows")
+}
+
+// freeLogin returns wanted, or the first of wanted.2, wanted.3 and so on that WordPress would not take for an existing
+// login. An openid has no dot, so a suffixed login is nobody's openid.
+func freeLogin(ctx context.Context, tx *wpdb.Tx, wanted string) (string, error) {
+	for n, login := 2, wanted; ; n++ {
+		if taken, err := wpdb.Value[bool](ctx, tx, "SELECT TRUE FROM {users} WHERE user_login = ? LIMIT 1", login); err != nil || !taken {
+			return login, err
+		}
+		suffix := "." + strconv.Itoa(n)
+		login = wanted[:min(len(wanted), maxLogin-len(suffix))] + suffix
+	}
+}

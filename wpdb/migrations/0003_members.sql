@@ -1,0 +1,11 @@
+-- +goose Up
+
+-- Who a WeChat user is in WordPress. Both ids are compared byte for byte, which user_login is not.
+CREATE TABLE IF NOT EXISTS {tally_wechat_links} (
+    appid     VARBINARY(64)   NOT NULL,
+    openid    VARBINARY(128)  NOT NULL,
+    user_id   BIGINT UNSIGNED NOT NULL,
+    linked_at DATETIME        NOT NULL,
+    PRIMARY KEY (appid, openid),
+    KEY by_user (user_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

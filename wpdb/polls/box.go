@@ -1,0 +1,156 @@
+package polls
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wptally/wpdb"
+)
+
+// withdrawn is the choice of a member who has no vote.
+const withdrawn = ""
+
+// voter is one member on one post.
+type voter struct{ post, user int64 }
+
+type vote struct {
+	choice    string
+	inherited bool
+}
+
+type tally struct {
+	post              int64
+	counts, anonymous Counts
+}
+
+// box is some of a locked poll's tallies and votes. It changes them together in memory, and save writes the changes.
+type box struct {
+	poll    *Poll
+	tallies map[int64]*tally
+	votes   map[voter]vote
+
+	changedPosts map[int64]bool
+	changedVotes map[voter]bool
+}
+
+// openBox reads the tallies of some posts, and the votes that the listed members have on each. No row is locked,
+// because the poll is.
+func openBox(ctx context.Context, tx *wpdb.Tx, poll *Poll, members map[int64][]int64) (*box, error) {
+	b := &box{poll: poll, tallies: map[int64]*tally{}, votes: map[voter]vote{}, changedPosts: map[int64]bool{}, changedVotes: map[voter]bool{}}
+	posts := slices.Sorted(maps.Keys(members))
+	tallies, err := wpdb.Select(ctx, tx, func(t *tally) []any { return []any{&t.post, jsonColumn{&t.counts}, jsonColumn{&t.anonymous}} },
+		"SELECT post_id, counts, anonymous FROM {tally_poll_tallies} WHERE post_id IN "+wpdb.In(posts)+" AND poll = ?", poll.Key)
+	if err != nil {
+		return nil, err
+	}
+	for i := range tallies {
+		b.tallies[tallies[i].post] = &tallies[i]
+	}
+	wanted := make([]string, len(posts))
+	for i, post := range posts {
+		wanted[i] = "post_id = " + strconv.FormatInt(post, 10) + " AND user_id IN " + wpdb.In(members[post])
+		if b.tallies[post] == nil {
+			b.tallies[post] = &tally{post: post, counts: Counts{}, anonymous: Counts{}}
+		}
+	}
+	if len(wanted) == 0 {
+		return b, nil
+	}
+	type row struct {
+		voter
+		vote
+	}
+	rows, err := wpdb.Select(ctx, tx, func(r *row) []any { return []any{&r.post, &r.user, &r.choice, &r.inherited} },
+		"SELECT post_id, user_id, choice, inherited FROM {tally_poll_votes} FORCE INDEX (PRIMARY) WHERE poll = ? AND ("+strings.Join(wanted, " OR ")+")", poll.Key)
+	for _, r := range rows {
+		b.votes[r.voter] = r.vote
+	}
+	return b, err
+}
+
+// cast puts a vote in place of the voter's last.
+func (b *box) cast(who voter, next vote) {
+	b.count(who.post, b.votes[who].choice, -1)
+	b.count(who.post, next.choice, 1)
+	b.votes[who], b.changedVotes[who] = next, true
+}
+
+// addAnonymous adds votes that have no voter.
+func (b *box) addAnonymous(post int64, option string, n int64) {
+	if option != withdrawn {
+		b.tallies[post].anonymous.add(option, n)
+		b.count(post, option, n)
+	}
+}
+
+// forget removes a voter and keeps their vote in the tally.
+func (b *box) forget(who voter) {
+	choice := b.votes[who].choice
+	b.cast(who, vote{})
+	b.addAnonymous(who.post, choice, 1)
+	delete(b.votes, who)
+}
+
+func (b *box) count(post int64, option string, n int64) {
+	b.changedPosts[post] = true
+	if option != withdrawn {
+		b.tallies[post].counts.add(option, n)
+		b.poll.counts.add(option, n)
+	}
+}
+
+// save writes what changed, and nothing if nothing did.
+func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
+	if len(b.changedPosts) == 0 {
+		return nil
+	}
+	b.poll.version++
+	var votes, tallies wpdb.Rows
+	forgotten := map[int64][]int64{}
+	at := now.UTC().Format(time.DateTime)
+	for who := range b.changedVotes {
+		if v, kept := b.votes[who]; kept {
+			votes.Add(who.post, b.poll.Key, who.user, v.choice, v.inherited, at)
+		} else {
+			forgotten[who.post] = append(forgotten[who.post], who.user)
+		}
+	}
+	for post, users := range forgotten {
+		if _, err := tx.Exec(ctx, "DELETE FROM {tally_poll_votes} WHERE post_id = ? AND poll = ? AND user_id IN "+wpdb.In(users), post, b.poll.Key); err != nil {
+			return err
+		}
+	}
+	if err := votes.Exec(ctx, tx, `INSERT INTO {tally_poll_votes} (post_id, poll, user_id, choice, inherited, at) VALUES :rows
+		ON DUPLICATE KEY UPDATE choice = VALUES(choice), inherited = VALUES(inherited), at = VALUES(at)`); err != nil {
+		return err
+	}
+	for _, post := range slices.Sorted(maps.Keys(b.changedPosts)) {
+		tallies.Add(post, b.poll.Key, jsonText(b.tallies[post].counts), jsonText(b.tallies[post].anonymous), b.poll.version)
+	}
+	if err := tallies.Exec(ctx, tx, `INSERT INTO {tally_poll_tallies} (post_id, poll, counts, anonymous, version) VALUES :rows
+		ON DUPLICATE KEY UPDATE counts = VALUES(counts), anonymous = VALUES(anonymous), version = VALUES(version)`); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, "UPDATE {tally_polls} SET counts = ?, version = ? WHERE poll = ?", jsonText(b.poll.counts), b.poll.version, b.poll.Key)
+	return err
+}
+
+// withBox locks a poll, opens a box, lets work change it, and saves it.
+func (s *Store) withBox(ctx context.Context, tx *wpdb.Tx, key string, members map[int64][]int64, work func(*box) error) error {
+	poll, err := s.lockPoll(ctx, tx, key)
+	if err != nil {
+		return err
+	}
+	b, err := openBox(ctx, tx, poll, members)
+	if err != nil {
+		return err
+	}
+	if err := work(b); err != nil {
+		return err
+	}
+	return b.save(ctx, tx, s.db.Now())
+}

@@ -1,0 +1,64 @@
+package polls
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+)
+
+// Counts is a number for each option's key.
+type Counts map[string]int64
+
+// add keeps no zeros, so that an option without votes leaves no trace when it is dropped.
+func (c Counts) add(option string, n int64) {
+	if c[option] += n; c[option] == 0 {
+		delete(c, option)
+	}
+}
+
+// jsonColumn scans a column of JSON text into target. NULL leaves it as it is.
+type jsonColumn struct{ target any }
+
+func (c jsonColumn) Scan(source any) error {
+	if text, present := source.([]byte); present {
+		return json.Unmarshal(text, c.target)
+	}
+	return nil
+}
+
+func jsonText[T Counts | []Option](value T) string {
+	text, _ := json.Marshal(value) // Strings and integers always can be.
+	return string(text)
+}
+
+// Summary is counts as they are shown.
+type Summary struct {
+	// Stats and Percent have every option. Percent sums to 100, or is all 0 without votes.
+	Stats   Counts `json:"stats"`
+	Percent Counts `json:"percent"`
+	Total   int64  `json:"total"`
+}
+
+// summarize rounds each share down, and gives the points that are left to the largest remainders, the earlier option
+// first among equals.
+func summarize(options []Option, counts Counts) Summary {
+	s := Summary{Stats: make(Counts, len(options)), Percent: make(Counts, len(options))}
+	keys := make([]string, len(options))
+	for i, option := range options {
+		keys[i], s.Stats[option.Key], s.Percent[option.Key] = option.Key, counts[option.Key], 0
+		s.Total += counts[option.Key]
+	}
+	if s.Total <= 0 {
+		return s
+	}
+	left := int64(100)
+	for _, key := range keys {
+		s.Percent[key] = counts[key] * 100 / s.Total
+		left -= s.Percent[key]
+	}
+	slices.SortStableFunc(keys, func(a, b string) int { return cmp.Compare(counts[b]*100%s.Total, counts[a]*100%s.Total) })
+	for _, key := range keys[:max(left, 0)] {
+		s.Percent[key]++
+	}
+	return s
+}

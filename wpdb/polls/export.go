@@ -1,0 +1,129 @@
+package polls
+
+import (
+	"context"
+	"time"
+
+	"wptally/wpdb"
+)
+
+// record is a row of the votes table.
+type record struct {
+	ballot
+	inherited bool
+	at        time.Time
+}
+
+// walk visits some of the votes table, a bounded number of rows at a time.
+type walk func(ctx context.Context, visit func([]record) error) error
+
+func (s *Store) selectRecords(ctx context.Context, source string, args ...any) ([]record, error) {
+	return wpdb.Select(ctx, s.db, func(r *record) []any { return []any{&r.post, &r.poll, &r.user, &r.choice, &r.inherited, &r.at} },
+		"SELECT v.post_id, v.poll, v.user_id, v.choice, v.inherited, v.at FROM "+source, args...)
+}
+
+// eachVote pages by the whole key, because one post can have any number of votes.
+func (s *Store) eachVote(ctx context.Context, visit func([]record) error) error {
+	for last := (record{}); ; {
+		records, err := s.selectRecords(ctx, `{tally_poll_votes} v
+			WHERE v.post_id > ? OR v.post_id = ? AND (v.poll > ? OR v.poll = ? AND v.user_id > ?) ORDER BY v.post_id, v.poll, v.user_id LIMIT ?`,
+			last.post, last.post, last.poll, last.poll, last.user, wpdb.ChunkRows)
+		if err != nil || len(records) == 0 {
+			return err
+		}
+		if err := visit(records); err != nil {
+			return err
+		}
+		last = records[len(records)-1]
+	}
+}
+
+// eachVoteOf probes each tally for the member. An index by member would spare this rare walk, and cost every vote.
+func (s *Store) eachVoteOf(userID int64) walk {
+	return func(ctx context.Context, visit func([]record) error) error {
+		return tallyRows.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
+			records, err := s.selectRecords(ctx, chunk.SQL(`{tally_poll_tallies} t
+				STRAIGHT_JOIN {tally_poll_votes} v ON v.post_id = t.post_id AND v.poll = t.poll AND v.user_id = ?
+				WHERE t.post_id BETWEEN :first AND :last ORDER BY t.post_id, t.poll`), userID)
+			if err != nil || len(records) == 0 {
+				return err
+			}
+			return visit(records)
+		})
+	}
+}
+
+// votesTable lists the votes that stand. An inherited vote has no time, because the old code kept none.
+func (s *Store) votesTable(each walk) wpdb.Table {
+	return wpdb.Table{
+		Name:    "votes",
+		Columns: []string{"post_id", "poll", "user_id", "name", "option", "at"},
+		Rows: func(ctx context.Context, emit func(...any) error) error {
+			return each(ctx, func(records []record) error { return s.emitVotes(ctx, records, emit) })
+		},
+	}
+}
+
+func (s *Store) emitVotes(ctx context.Context, records []record, emit func(...any) error) error {
+	users := make([]int64, len(records))
+	for i, r := range records {
+		users[i] = r.user
+	}
+	names, err := wpdb.PublicNames(ctx, s.db, wpdb.Sorted(users))
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		if r.choice == withdrawn {
+			continue
+		}
+		var at any
+		if !r.inherited {
+			at = r.at
+		}
+		if err := emit(r.post, r.poll, r.user, names[r.user], r.choice, at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// erase makes the member's votes anonymous. It bars them from imports first, so that none comes back meanwhile.
+func (s *Store) erase(ctx context.Context, userID int64) error {
+	err := s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+		if barred, err := wpdb.Value[bool](ctx, tx, "SELECT TRUE FROM {tally_poll_erased} WHERE user_id = ?", userID); err != nil || barred {
+			return err
+		}
+		if _, err := tx.Exec(ctx, "UPDATE {tally_polls} SET version = version + 1 WHERE poll = ?", Difficulty); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, "INSERT INTO {tally_poll_erased} (user_id) VALUES (?) ON DUPLICATE KEY UPDATE user_id = user_id", userID)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.eachVoteOf(userID)(ctx, func(records []record) error { return s.forget(ctx, records) })
+}
+
+// forget makes these votes anonymous, in a transaction for each poll.
+func (s *Store) forget(ctx context.Context, records []record) error {
+	members := roll{}
+	for _, r := range records {
+		members.add(r.ballot)
+	}
+	for poll := range members {
+		err := s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+			return s.withBox(ctx, tx, poll, members[poll], func(b *box) error {
+				for who := range b.votes {
+					b.forget(who)
+				}
+				return nil
+			})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

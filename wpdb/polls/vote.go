@@ -1,0 +1,99 @@
+package polls
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+)
+
+var errClosed = wpdb.Refuse(wpdb.Conflict, "poll_closed", "This poll is closed.")
+
+// ballot is one request to vote or to withdraw.
+type ballot struct {
+	voter
+	poll, choice string
+}
+
+// roll lists members by poll and post.
+type roll map[string]map[int64][]int64
+
+func (r roll) add(b ballot) {
+	if r[b.poll] == nil {
+		r[b.poll] = map[int64][]int64{}
+	}
+	r[b.poll][b.post] = append(r[b.poll][b.post], b.user)
+}
+
+// Vote makes option the member's one vote on a post, and returns the result once that is committed. It refuses with
+// ErrPollNotFound, wpdb.ErrPostNotFound, an unknown option, or a Conflict if the poll is closed.
+func (s *Store) Vote(ctx context.Context, poll string, postID, userID int64, option string) (Result, error) {
+	if option == withdrawn {
+		return Result{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be the key of one of the poll's options. To withdraw a vote, use DELETE.")
+	}
+	return s.ballots.Do(ctx, ballot{voter{postID, userID}, poll, option})
+}
+
+// Withdraw takes back the member's vote, if there is one. It refuses as Vote does.
+func (s *Store) Withdraw(ctx context.Context, poll string, postID, userID int64) (Result, error) {
+	return s.ballots.Do(ctx, ballot{voter{postID, userID}, poll, withdrawn})
+}
+
+func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[Result], error) {
+	site, err := s.db.Site(ctx)
+	if err != nil {
+		return nil, err
+	}
+	posts := make([]int64, len(ballots))
+	members := roll{}
+	for i, b := range ballots {
+		posts[i] = b.post
+		members.add(b)
+	}
+
+	results := make([]batch.Result[Result], len(ballots))
+	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+		for i := range results {
+			results[i] = batch.Result[Result]{Err: ErrPollNotFound}
+		}
+		public, err := site.PublicPosts(ctx, tx, wpdb.Sorted(posts))
+		if err != nil {
+			return err
+		}
+		for _, key := range slices.Sorted(maps.Keys(members)) {
+			err := s.withBox(ctx, tx, key, members[key], func(box *box) error {
+				for i, b := range ballots {
+					if b.poll == key {
+						_, isPublic := public[b.post]
+						results[i].Value, results[i].Err = box.take(b, isPublic)
+					}
+				}
+				return nil
+			})
+			if err != nil && !errors.Is(err, ErrPollNotFound) {
+				return err
+			}
+		}
+		return nil
+	})
+	return results, err
+}
+
+func (b *box) take(ballot ballot, postIsPublic bool) (Result, error) {
+	switch {
+	case !postIsPublic:
+		return Result{}, wpdb.ErrPostNotFound
+	case ballot.choice != withdrawn && !b.poll.has(ballot.choice):
+		return Result{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be exactly one of: %s.", b.poll.optionList())
+	case ballot.choice == b.votes[ballot.voter].choice:
+		// A repeat succeeds even after the poll has closed, because its sender may have missed the first reply.
+	case !b.poll.Accepting:
+		return Result{}, errClosed
+	default:
+		b.cast(ballot.voter, vote{choice: ballot.choice})
+	}
+	return b.poll.result(ballot.post, b.tallies[ballot.post].counts, ballot.choice), nil
+}
