@@ -34,9 +34,10 @@ func (s *Store) Rules(ctx context.Context) (Rules, error) { return storedRules.L
 // UpdateRules applies change and returns the rules, tidied. If change sets Posts, that replaces the whole list. It
 // refuses a value that is not allowed.
 func (s *Store) UpdateRules(ctx context.Context, change func(*Rules) error) (Rules, error) {
-	// What lost webhooks left unsettled happened under the old rules, and is settled under them.
+	// What lost webhooks left unsettled happened under the old rules, and is settled under them. Reversing a deleted
+	// comment takes two runs.
 	catchUp := s.db.NewRun(wpdb.RunOptions{})
-	for _, task := range []wpdb.Task{s.credit, s.reverse} {
+	for _, task := range []wpdb.Task{s.credit, s.reverse, s.reverse} {
 		if err := task(ctx, catchUp); err != nil {
 			return Rules{}, err
 		}

@@ -78,7 +78,13 @@ func New(t testing.TB) *Site {
 func NewUnmigrated(t testing.TB) *Site {
 	t.Helper()
 	require.NotEmpty(t, serverDSN, "call wpdbtest.Main from TestMain")
-	config, err := mysql.ParseDSN(serverDSN)
+	return NewUnmigratedOn(t, serverDSN)
+}
+
+// NewUnmigratedOn is NewUnmigrated on another server.
+func NewUnmigratedOn(t testing.TB, dsn string) *Site {
+	t.Helper()
+	config, err := mysql.ParseDSN(dsn)
 	require.NoError(t, err)
 	site := &Site{t: t, Database: "tally_" + strings.ToLower(rand.Text()[:12])}
 

@@ -1,0 +1,83 @@
+package points_test
+
+import (
+	"errors"
+	"log/slog"
+	"testing"
+
+	"github.com/DATA-DOG/go-sqlmock"
+	"github.com/go-sql-driver/mysql"
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/points"
+)
+
+// mockedSettle settles post 7, which was paid, against a server that does as script says.
+func mockedSettle(t *testing.T, script func(sqlmock.Sqlmock)) ([]points.Outcome, error) {
+	pool, mock, err := sqlmock.New()
+	require.NoError(t, err)
+	mock.ExpectQuery("wp_options").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("wp_tally_settings").WillReturnRows(sqlmock.NewRows(nil))
+	script(mock)
+
+	store := points.New(wpdb.Wrap(pool, pool, "wp_", slog.New(slog.DiscardHandler)))
+	outcomes, err := store.Settle(t.Context(), []points.Subject{{Object: points.Post, ID: 7}})
+	require.NoError(t, mock.ExpectationsWereMet())
+	return outcomes, err
+}
+
+// expectPaidRecord scripts a transaction up to the read of the post's row, and returns that read.
+func expectPaidRecord(mock sqlmock.Sqlmock) *sqlmock.ExpectedQuery {
+	mock.ExpectBegin()
+	mock.ExpectExec("INSERT INTO `wp_tally_subjects`").WillReturnResult(sqlmock.NewResult(0, 0))
+	mock.ExpectQuery("wp_tally_settings").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("FROM `wp_tally_subjects`").WillReturnRows(sqlmock.NewRows(make([]string, 8)).AddRow(7, "paid", 2, 10, false, 1700000000, 0, true))
+	return mock.ExpectQuery("FROM `wp_posts`")
+}
+
+// expectReversal scripts a transaction that finds the post deleted, up to its commit.
+func expectReversal(mock sqlmock.Sqlmock) *sqlmock.ExpectedCommit {
+	expectPaidRecord(mock).WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("FROM `wp_postmeta`").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectExec("INSERT INTO `wp_tally_accounts`").WillReturnResult(sqlmock.NewResult(0, 2))
+	mock.ExpectQuery("FROM `wp_tally_accounts`").WillReturnRows(sqlmock.NewRows(make([]string, 3)).AddRow(2, 10, true))
+	mock.ExpectQuery("FROM `wp_usermeta`").WillReturnRows(sqlmock.NewRows(nil))
+	for _, table := range []string{"tally_ledger", "tally_accounts", "usermeta", "tally_subjects"} {
+		mock.ExpectExec("INSERT INTO `wp_" + table + "`").WillReturnResult(sqlmock.NewResult(0, 1))
+	}
+	return mock.ExpectCommit()
+}
+
+func TestAFailedCommitIsNeitherAcknowledgedNorRetried(t *testing.T) {
+	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) { expectReversal(mock).WillReturnError(mysql.ErrInvalidConn) })
+	require.True(t, wpdb.IsUnavailable(err), err)
+	require.Empty(t, outcomes)
+}
+
+func TestADeadlockRunsTheWholeTransactionAgain(t *testing.T) {
+	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
+		expectPaidRecord(mock).WillReturnError(&mysql.MySQLError{Number: 1213})
+		mock.ExpectRollback()
+		expectReversal(mock).WillReturnError(&mysql.MySQLError{Number: 1213}) // as a cluster reports a conflict
+		expectReversal(mock)
+	})
+	require.NoError(t, err)
+	require.Equal(t, []points.Outcome{{Result: points.Reversed}}, outcomes)
+}
+
+func TestAReadErrorNeverMeansThatThePostIsGone(t *testing.T) {
+	errRead := errors.New("read failed")
+	for name, fail := range map[string]func(*sqlmock.ExpectedQuery){
+		"before the rows": func(read *sqlmock.ExpectedQuery) { read.WillReturnError(errRead) },
+		"among the rows": func(read *sqlmock.ExpectedQuery) {
+			read.WillReturnRows(sqlmock.NewRows(make([]string, 6)).AddRow(7, "publish", "post", 2, true, 0).RowError(0, errRead))
+		},
+	} {
+		_, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
+			fail(expectPaidRecord(mock))
+			mock.ExpectRollback()
+		})
+		require.ErrorIs(t, err, errRead, name)
+	}
+}

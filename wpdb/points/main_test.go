@@ -1,0 +1,105 @@
+package points_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/points"
+	"wptally/wpdb/wpdbtest"
+)
+
+func TestMain(m *testing.M) { wpdbtest.Main(m) }
+
+// fixture is a site with one member.
+type fixture struct {
+	*wpdbtest.Site
+	t      *testing.T
+	store  *points.Store
+	member int64
+}
+
+// beforeInstall returns a site that a test can give a history before it calls install.
+func beforeInstall(t *testing.T) *fixture {
+	site := wpdbtest.New(t)
+	return &fixture{Site: site, t: t, store: points.New(site.DB), member: site.AddUser("Ann")}
+}
+
+// install is the first start.
+func (f *fixture) install() *fixture {
+	f.FirstStart(f.store.Feature())
+	return f
+}
+
+func installed(t *testing.T) *fixture { return beforeInstall(t).install() }
+
+// deliver settles one subject and returns its result, followed by the reason if there is one.
+func (f *fixture) deliver(object points.Object, id int64) string {
+	f.t.Helper()
+	outcomes, err := f.store.Settle(f.t.Context(), []points.Subject{{Object: object, ID: id}})
+	require.NoError(f.t, err)
+	if outcomes[0].Reason == "" {
+		return string(outcomes[0].Result)
+	}
+	return string(outcomes[0].Result) + " " + outcomes[0].Reason
+}
+
+func (f *fixture) setPost(id int64, status string) string {
+	f.t.Helper()
+	f.SetPostStatus(id, status)
+	return f.deliver(points.Post, id)
+}
+
+func (f *fixture) setComment(id int64, approved string) string {
+	f.t.Helper()
+	f.SetCommentStatus(id, approved)
+	return f.deliver(points.Comment, id)
+}
+
+func (f *fixture) paidPost() int64 {
+	f.t.Helper()
+	id := f.AddPost(f.member, "draft")
+	require.Equal(f.t, "credited", f.setPost(id, "publish"))
+	return id
+}
+
+func (f *fixture) paidComment(post int64) int64 {
+	f.t.Helper()
+	id := f.AddComment(post, f.member, "0")
+	require.Equal(f.t, "credited", f.setComment(id, "1"))
+	return id
+}
+
+// hostPost is a post to comment on, which earns nobody anything.
+func (f *fixture) hostPost() int64 { return f.AddPost(0, "publish") }
+
+func (f *fixture) changeRules(change func(*points.Rules)) {
+	f.t.Helper()
+	_, err := f.store.UpdateRules(f.t.Context(), func(rules *points.Rules) error {
+		change(rules)
+		return nil
+	})
+	require.NoError(f.t, err)
+}
+
+func (f *fixture) reconcile(jobs ...wpdb.Job) *wpdb.Run {
+	f.t.Helper()
+	return f.Reconcile(f.store.Feature(), jobs...)
+}
+
+func (f *fixture) ledger(user int64) []string {
+	f.t.Helper()
+	return f.Strings("SELECT CONCAT(kind, ' ', delta) FROM {tally_ledger} WHERE user_id = ? ORDER BY id", user)
+}
+
+// wantBalance checks the member's account, its one mirror row, and every invariant.
+func (f *fixture) wantBalance(want int) {
+	f.t.Helper()
+	require.EqualValues(f.t, want, f.Int("SELECT balance FROM {tally_accounts} WHERE user_id = ?", f.member))
+	if mirror := f.Meta("user", f.member, "community_points"); want != 0 || len(mirror) > 0 {
+		require.Equal(f.t, []string{fmt.Sprint(want)}, mirror)
+	}
+	require.Empty(f.t, f.Breaches(f.store.Feature()))
+}

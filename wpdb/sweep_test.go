@@ -1,0 +1,43 @@
+package wpdb_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/wpdbtest"
+)
+
+func TestScheduledSweepsTakeTurnsAndAlwaysSeeTheNewest(t *testing.T) {
+	site := wpdbtest.New(t)
+	site.Exec("INSERT INTO {posts} (ID) SELECT n * 2 FROM " + wpdbtest.Series(250))
+	sweep := wpdb.Sweep{Name: "test", Over: wpdb.Span{Table: "{posts}", ID: "ID", Rows: 50}, Budget: 100}
+	visited := func(options wpdb.RunOptions) string {
+		var chunks []string
+		run := site.NewRun(options)
+		require.NoError(t, run.Sweep(t.Context(), sweep, func(chunk wpdb.Chunk) error {
+			chunks = append(chunks, fmt.Sprint(chunk.First, "-", chunk.Last))
+			return errors.New("a failure stops nothing")
+		}))
+		require.Error(t, run.Err())
+		return strings.Join(chunks, " ")
+	}
+
+	require.Equal(t, "1-100 101-200 481-500", visited(wpdb.RunOptions{}))
+	require.Equal(t, "1-100 101-200 201-300 301-400 401-500", visited(wpdb.RunOptions{Full: true}))
+	require.Equal(t, "201-300 301-400 481-500", visited(wpdb.RunOptions{}))
+	require.Equal(t, "401-500", visited(wpdb.RunOptions{}))
+	require.Equal(t, "1-100 101-200 481-500", visited(wpdb.RunOptions{}))
+}
+
+func TestWhatCountsAsAnAccident(t *testing.T) {
+	site := wpdbtest.NewUnmigrated(t)
+	for rows, want := range map[[2]int64]bool{{100, 100}: false, {101, 101}: true, {101, 2020}: false, {101, 2019}: true} {
+		require.Equal(t, want, site.NewRun(wpdb.RunOptions{}).HoldsBack("rows", rows[0], rows[1]), rows)
+		require.False(t, site.NewRun(wpdb.RunOptions{Force: true}).HoldsBack("rows", rows[0], rows[1]))
+	}
+}

@@ -1,0 +1,80 @@
+package wpdb_test
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"testing"
+
+	"github.com/DATA-DOG/go-sqlmock"
+	"github.com/go-sql-driver/mysql"
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/wpdbtest"
+)
+
+func TestMain(m *testing.M) { wpdbtest.Main(m) }
+
+func TestARealDeadlockIsRetriedAndBothSidesCountOnce(t *testing.T) {
+	site := wpdbtest.New(t)
+	site.Exec("INSERT INTO {posts} (ID) VALUES (1), (2)")
+	var bothHoldOne sync.WaitGroup
+	bothHoldOne.Add(2)
+
+	attempts := wpdbtest.AtOnce(2, func(side int) (attempts int) {
+		err := site.Tx(t.Context(), func(tx *wpdb.Tx) error {
+			const raise = "UPDATE {posts} SET post_parent = post_parent + 1 WHERE ID = ?"
+			_, firstErr := tx.Exec(t.Context(), raise, 1+side)
+			if attempts++; attempts == 1 {
+				bothHoldOne.Done()
+				bothHoldOne.Wait()
+			}
+			if firstErr != nil {
+				return firstErr
+			}
+			_, err := tx.Exec(t.Context(), raise, 2-side)
+			return err
+		})
+		if err != nil {
+			t.Error(err)
+		}
+		return attempts
+	})
+	require.GreaterOrEqual(t, attempts[0]+attempts[1], 3)
+	require.Equal(t, []string{"2", "2"}, site.Strings("SELECT post_parent FROM {posts}"))
+}
+
+func TestRetriesAreBounded(t *testing.T) {
+	for number, want := range map[uint16]int{1213: 10, 1020: 10, 1205: 3, 1062: 1} {
+		pool, mock, err := sqlmock.New()
+		require.NoError(t, err)
+		for range want {
+			mock.ExpectBegin()
+			mock.ExpectRollback()
+		}
+		err = wpdb.Wrap(pool, pool, "wp_", slog.Default()).Tx(t.Context(), func(*wpdb.Tx) error { return &mysql.MySQLError{Number: number} })
+		require.True(t, wpdb.IsServerError(err, number), err)
+		require.Equal(t, number != 1062, wpdb.IsUnavailable(err))
+		require.NoError(t, mock.ExpectationsWereMet())
+	}
+}
+
+func TestTheDSNCannotChangeWhatWeDependOn(t *testing.T) {
+	site := wpdbtest.New(t)
+	db, err := wpdb.Open(site.DSN+"?charset=latin1&clientFoundRows=true&parseTime=false&autocommit=0&sql_mode='ANSI,NO_BACKSLASH_ESCAPES'&time_zone='%2B08:00'",
+		wpdbtest.Prefix, slog.Default())
+	require.NoError(t, err)
+	defer db.Close()
+	const text = `🧶 \' "{posts}" ?`
+
+	require.NoError(t, db.Tx(t.Context(), func(tx *wpdb.Tx) error {
+		before, readErr := wpdb.Value[int](t.Context(), tx, "SELECT COUNT(*) FROM {posts}")
+		site.AddPost(1, "publish")
+		after, rereadErr := wpdb.Value[int](t.Context(), tx, "SELECT COUNT(*) FROM {posts}")
+		require.Equal(t, before+1, after, "READ COMMITTED")
+		_, err := tx.Exec(t.Context(), "UPDATE {posts} SET post_title = ?, post_parent = (NOW() = UTC_TIMESTAMP())", text)
+		return errors.Join(readErr, rereadErr, err)
+	}))
+	require.Equal(t, []string{text + "1"}, site.Strings("SELECT CONCAT(post_title, post_parent) FROM {posts}"))
+}
