@@ -74,7 +74,7 @@ func TestEveryAdminRouteNeedsAnAdminsBearerTokenFromThisSite(t *testing.T) {
 func TestRateLimitIsPerVisitor(t *testing.T) {
 	a := apitest.New(t)
 	now := time.Now()
-	a.DB.Now = func() time.Time { return now }
+	a.Now = func() time.Time { return now }
 	call := func(options ...apitest.Option) apitest.Reply { return a.Call("GET", "/v1/leaderboard", options...) }
 	guest := apitest.From("2001:db8:1:2::1")
 

@@ -62,6 +62,58 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/SiteSettings" }
         default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/exports/{what}:
+    get:
+      tags: [site]
+      summary: The same CSV as wptally export, streamed. A failure midway breaks the connection.
+      parameters:
+        - { name: what, in: path, required: true, schema: { type: string, enum: [ledger, votes, stats, issues] } }
+      responses:
+        "200":
+          description: UTF-8 without a byte order mark
+          content:
+            text/csv:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/users/{id}/personal-data:
+    parameters: [{ $ref: "#/components/parameters/ID" }]
+    get:
+      tags: [site]
+      summary: All that is held about a user, 500 rows a page
+      parameters:
+        - { name: page, in: query, schema: { type: integer, minimum: 1, default: 1 } }
+      responses:
+        "200":
+          description: The tables that have rows on this page
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [tables, done]
+                properties:
+                  done: { type: boolean }
+                  tables:
+                    type: array
+                    items:
+                      type: object
+                      additionalProperties: false
+                      required: [name, columns, rows]
+                      properties:
+                        name: { type: string }
+                        columns: { type: array, items: { type: string } }
+                        rows: { type: array, items: { type: array, items: { nullable: true } } }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [site]
+      summary: Make it anonymous, keeping amounts and totals
+      responses:
+        "200":
+          description: Erased
+          content:
+            application/json:
+              schema: { type: object, required: [erased], properties: { erased: { type: boolean } } }
+        default: { $ref: "#/components/responses/Problem" }
 
   /hooks/wordpress:
     post:

@@ -160,10 +160,10 @@ func TestLeaderboardSharesPositionsAndSkipsDeletedUsers(t *testing.T) {
 		"?period=all&limit=2":  "1 Veteran 500, 2 Ann 20",
 		"?period=7d":           "1 Ann 20, 1 Bo 20, 3 Cy 5",
 		"?period=today":        "1 Bo 20, 2 Cy 5",
-		"?period=30D&limit=1 ": "1 Ann 20",
+		"?period=30D&limit=1+": "1 Ann 20",
 	} {
 		var lines []string
-		for _, member := range a.Call("GET", "/v1/leaderboard"+strings.ReplaceAll(query, " ", "%20")).Want(200).Field("members").([]any) {
+		for _, member := range a.Call("GET", "/v1/leaderboard"+query).Want(200).Field("members").([]any) {
 			m := member.(map[string]any)
 			lines = append(lines, fmt.Sprint(m["position"], " ", m["name"], " ", m["points"]))
 		}

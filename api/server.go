@@ -12,6 +12,7 @@ import (
 
 	"wptally/api/auth"
 	"wptally/api/problem"
+	"wptally/wpdb"
 	"wptally/wpdb/batch"
 	"wptally/wpdb/features"
 )
@@ -68,12 +69,13 @@ func New(set *features.Set, config Config) http.Handler {
 	s.pointsRoutes()
 	s.wechatRoutes()
 	s.siteRoutes()
+	s.dataRoutes()
 	s.router.NotFoundHandler = http.HandlerFunc(s.noRoute)
 	s.router.MethodNotAllowedHandler = s.router.NotFoundHandler
 	return s.guardOrigins(s.router)
 }
 
-// A handler returns the body of a 200, or a created, or an error for problem.Write.
+// A handler returns the body of a 200, a created, a wpdb.Table to be sent as CSV, or an error for problem.Write.
 type handler func(r *request) (any, error)
 
 // created is the body of a 201.
@@ -109,10 +111,15 @@ func (s *Server) handle(method, path string, serve handler) {
 			body, err := serve(&request{Request: r.WithContext(ctx)})
 			if err != nil {
 				problem.Write(w, s.DB.Log, err)
-			} else if reply, isNew := body.(created); isNew {
+				return
+			}
+			switch reply := body.(type) {
+			case created:
 				problem.JSON(w, http.StatusCreated, reply.body)
-			} else {
-				problem.JSON(w, http.StatusOK, body)
+			case wpdb.Table:
+				s.streamCSV(w, r, reply)
+			default:
+				problem.JSON(w, http.StatusOK, reply)
 			}
 		})
 }

@@ -112,7 +112,7 @@ func TestEitherSecretSignsDuringARotation(t *testing.T) {
 func TestOnlyAVerifiedDeliveryIsSparedTheRateLimit(t *testing.T) {
 	a := apitest.New(t)
 	frozen := time.Now()
-	a.DB.Now = func() time.Time { return frozen }
+	a.Now = func() time.Time { return frozen }
 	for range 200 {
 		post(a).Want(401)
 	}

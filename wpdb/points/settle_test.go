@@ -234,7 +234,7 @@ func TestACreditWaitsForAShopThatHoldsTheRow(t *testing.T) {
 }
 
 func TestParseBalance(t *testing.T) {
-	for text, want := range map[string]int64{"12": 12, " 12\n": 12, "+12": 12, "-3": -3, "012": 12, "12.0": 12, "12.9": 12, "1.2e1": 12, "1e15": 1e15} {
+	for text, want := range map[string]int64{"12": 12, "\t12\n": 12, "+12": 12, "-3": -3, "012": 12, "12.0": 12, "12.9": 12, "1.2e1": 12, "1e15": 1e15} {
 		balance, numeric := points.ParseBalance(text)
 		require.True(t, numeric, text)
 		require.Equal(t, want, balance, text)

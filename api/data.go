@@ -1,0 +1,55 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"wptally/api/auth"
+	"wptally/wpdb"
+)
+
+// An export may take long, but its reader must keep reading.
+const (
+	exportTimeout      = time.Hour
+	exportWriteTimeout = time.Minute
+)
+
+func (s *Server) dataRoutes() {
+	s.route(http.MethodGet, "/v1/admin/exports/{what}", auth.Admin, func(r *request) (any, error) { return s.Export(r.path("what")) })
+	s.route(http.MethodGet, "/v1/admin/users/{id}/personal-data", auth.Admin, s.personalData)
+	s.route(http.MethodDelete, "/v1/admin/users/{id}/personal-data", auth.Admin, func(r *request) (any, error) {
+		return map[string]bool{"erased": true}, s.Erase(r.Context(), r.id())
+	})
+}
+
+func (s *Server) personalData(r *request) (any, error) {
+	page, err := r.number("page")
+	if err != nil {
+		return nil, err
+	}
+	return s.PersonalData(r.Context(), r.id(), max(page, 1))
+}
+
+// streamCSV sends a table as it is read. A failure midway breaks the connection, so that part of a file never looks
+// like all of it.
+func (s *Server) streamCSV(w http.ResponseWriter, r *http.Request, table wpdb.Table) {
+	ctx, cancel := context.WithTimeout(r.Context(), exportTimeout)
+	defer cancel()
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	w.Header().Set("Content-Disposition", `attachment; filename="wptally-`+table.Name+`.csv"`)
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if err := table.WriteCSV(ctx, patientWriter{w}); err != nil {
+		s.DB.Log.Warn("an export broke off", "export", table.Name, "error", err)
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// patientWriter gives each write a deadline of its own, in place of the server's one for the whole reply.
+type patientWriter struct{ http.ResponseWriter }
+
+func (w patientWriter) Write(p []byte) (int, error) {
+	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(exportWriteTimeout)) // If it fails, so does the write.
+	return w.ResponseWriter.Write(p)
+}
