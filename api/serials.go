@@ -1,3 +1,73 @@
 package api
 
-func (s *Server) serialRoutes() {}
+import (
+	"errors"
+	"net/http"
+
+	"wptally/api/auth"
+	"wptally/api/problem"
+	"wptally/wpdb/serials"
+)
+
+func (s *Server) serialRoutes() {
+	s.route(http.MethodPost, "/v1/counters/{key}/issues", auth.Guest, s.issueSerial)
+	s.route(http.MethodGet, "/v1/counters/{key}", auth.Guest, func(r *request) (any, error) {
+		return s.Serials.Counter(r.Context(), r.path("key"))
+	})
+	s.route(http.MethodGet, "/v1/counters/{key}/issues/{issue_id}", auth.Guest, func(r *request) (any, error) {
+		return s.Serials.LookUp(r.Context(), r.path("key"), r.path("issue_id"))
+	})
+	s.route(http.MethodGet, "/v1/admin/counters", auth.Admin, s.listCounters)
+	s.route(http.MethodGet, "/v1/admin/counters/{key}", auth.Admin, func(r *request) (any, error) {
+		return s.Serials.Detail(r.Context(), r.path("key"))
+	})
+	s.route(http.MethodPut, "/v1/admin/counters/{key}", auth.Admin, s.putCounter)
+	s.route(http.MethodGet, "/v1/admin/counters/{key}/numbers/{id}", auth.Admin, s.findSerial)
+}
+
+func (s *Server) issueSerial(r *request) (any, error) {
+	issueID, err := r.idempotencyKey()
+	if err != nil {
+		return nil, err
+	}
+	wanted := serials.Request{CounterKey: r.path("key"), IssueID: issueID}
+	if r.caller.Role != auth.Admin {
+		wanted.Visitor = new(s.visitor(r))
+	}
+	grant, err := s.Serials.Issue(r.Context(), wanted)
+	return createdIf(grant.IsNew, grant.Issue), err
+}
+
+func (s *Server) listCounters(r *request) (any, error) {
+	limit, err := r.limit(maxList)
+	if err != nil {
+		return nil, err
+	}
+	return s.Serials.List(r.Context(), r.query("cursor"), limit)
+}
+
+func (s *Server) putCounter(r *request) (any, error) {
+	apply, err := changes[serials.Change](r)
+	if err != nil {
+		return nil, err
+	}
+	change := serials.Change{MustBeNew: r.Header.Get("If-None-Match") == "*"}
+	if err := apply(&change); err != nil {
+		return nil, err
+	}
+	counter, isNew, err := s.Serials.Put(r.Context(), r.path("key"), change)
+	if errors.Is(err, serials.ErrCounterExists) {
+		return nil, problem.New(http.StatusPreconditionFailed, serials.ErrCounterExists.Code, "%s", err)
+	}
+	return createdIf(isNew, counter), err
+}
+
+func (s *Server) findSerial(r *request) (_ any, err error) {
+	var mode serials.Mode
+	if r.query("mode") != "" {
+		if mode, err = serials.ParseMode(r.query("mode")); err != nil {
+			return nil, err
+		}
+	}
+	return s.Serials.FindNumber(r.Context(), r.path("key"), mode, r.id())
+}

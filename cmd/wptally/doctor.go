@@ -46,6 +46,7 @@ type checkReport struct {
 }
 
 func (r *checkReport) checkSite(ctx context.Context, set *features.Set, secrets auth.Secrets) {
+	r.check("the state folder can be written to", set.Serials.CheckStateDir())
 	checkup := set.DB.Examine(ctx)
 	for _, notice := range checkup.Notices {
 		r.line("note", notice)
@@ -69,6 +70,7 @@ func (r *checkReport) checkSite(ctx context.Context, set *features.Set, secrets 
 	if secrets != nil {
 		r.check("the secret opens the key by which guests are recognised", auth.CheckVisitorKey(ctx, set.DB, secrets))
 	}
+	r.check("no counter is behind the serials that it has issued", set.Serials.CheckMarks(ctx)...)
 	for _, job := range wpdb.Jobs {
 		r.noteJob(ctx, set.DB, job)
 	}

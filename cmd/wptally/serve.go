@@ -87,6 +87,9 @@ func (c serveCommand) prepare(ctx context.Context, set *features.Set, config *ap
 	if err := set.Prepare(ctx); err != nil {
 		return err
 	}
+	if err := set.Serials.Start(ctx); err != nil {
+		return err
+	}
 	if config.VisitorKey, err = auth.OpenVisitorKey(ctx, set.DB, config.Secrets, c.ForgetGuests); err != nil {
 		return err
 	}

@@ -1,16 +1,36 @@
-// Package serials owns the serials tables.
+// Package serials hands out numbers: never one twice, and never with a gap.
+//
+// A number is taken under the lock on its counter's row and commits with its record (issue.go). The highest live number
+// is also kept outside the database (marks.go), which is how a restored backup is noticed (restore.go).
 package serials
 
-import "wptally/wpdb"
+import (
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+)
 
-// Store is the site's serials.
+// Store is the site's counters.
 type Store struct {
 	db       *wpdb.DB
-	stateDir string
+	marks    *marks
+	requests *batch.Batcher[Request, Grant]
 }
 
-// New returns the store. It does not touch the database.
-func New(db *wpdb.DB, stateDir string) *Store { return &Store{db: db, stateDir: stateDir} }
+// New returns the store. It touches neither the database nor stateDir.
+func New(db *wpdb.DB, stateDir string) *Store {
+	s := &Store{db: db, marks: &marks{db: db, stateDir: stateDir}}
+	s.requests = batch.New("serials", s.issueAll)
+	return s
+}
 
 // Feature hands the store to the commands and jobs.
-func (s *Store) Feature() wpdb.Feature { return wpdb.Feature{Name: "serials"} }
+func (s *Store) Feature() wpdb.Feature {
+	return wpdb.Feature{
+		Name:         "serials",
+		Tasks:        map[wpdb.Job]wpdb.Task{wpdb.Refresh: s.shareMarks, wpdb.Prune: s.prune},
+		Invariants:   invariants,
+		Exports:      []wpdb.Table{s.issuesTable(0)},
+		PersonalData: func(userID int64) []wpdb.Table { return []wpdb.Table{s.issuesTable(userID)} },
+		Erase:        s.erase,
+	}
+}

@@ -1,0 +1,133 @@
+package serials
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"wptally/wpdb"
+)
+
+const (
+	maxNameLength    = 200
+	maxPrefixLength  = 20
+	maxDigits        = 15
+	maxCooldownHours = 10 * 365 * 24
+	// maxRaise leaves room below 2^53, where JavaScript's numbers stop being exact.
+	maxRaise = 999_999_999_999_999
+)
+
+// ErrCounterExists refuses to create a counter under a key that is taken.
+var ErrCounterExists = wpdb.Refuse(wpdb.Conflict, "counter_exists", "There is already a counter with this key. A new campaign needs a new key.")
+
+// Change is an admin's change to a counter. A nil field keeps its value.
+type Change struct {
+	Name          *string  `json:"name"`
+	Digits        *int     `json:"digits"`
+	Prefix        *string  `json:"prefix"`
+	CooldownHours *float64 `json:"cooldown_hours"`
+	Mode          *string  `json:"mode"`
+	Enabled       *bool    `json:"enabled"`
+	// Current raises the live sequence, whichever mode is active.
+	Current *int64 `json:"current"`
+	// MustBeNew refuses a counter that exists.
+	MustBeNew bool `json:"-"`
+}
+
+// Put creates or changes a counter, wholly or not at all. It refuses with invalid_value, counter_lowered and
+// ErrCounterExists.
+func (s *Store) Put(ctx context.Context, key string, change Change) (detail Detail, isNew bool, err error) {
+	key, valid := cleanKey(key)
+	if !valid {
+		return detail, false, wpdb.InvalidValue("A counter's key is up to 64 letters, digits, dashes and underscores, and starts with a letter or digit.")
+	}
+	var c *counter
+	err = s.db.Tx(ctx, func(tx *wpdb.Tx) (err error) {
+		if c, isNew, err = lockOrCreate(ctx, tx, key); err != nil {
+			return err
+		} else if change.MustBeNew && !isNew {
+			return ErrCounterExists
+		}
+		if err := change.apply(&c.Counter); err != nil {
+			return err
+		}
+		if err := s.consultMark(ctx, c); err != nil {
+			return err
+		}
+		if change.Current != nil {
+			if err := s.raise(ctx, tx, c, *change.Current); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec(ctx, `UPDATE {tally_counters} SET name = ?, digits = ?, prefix = ?, cooldown_hours = ?, mode = ?, enabled = ?,
+			live_current = ?, mark = ? WHERE counter_key = ?`,
+			c.Name, c.Digits, c.Prefix, c.CooldownHours, c.Mode, c.Enabled, c.live.current, c.mark, key)
+		return err
+	})
+	if err != nil {
+		return detail, false, err
+	}
+	// Skipped numbers are in use elsewhere, so a restore must not bring them back either.
+	_, err = s.marks.advance(ctx, key, c.live.current)
+	return c.detail(), isNew, err
+}
+
+func lockOrCreate(ctx context.Context, tx *wpdb.Tx, key string) (c *counter, isNew bool, err error) {
+	result, err := tx.Exec(ctx, "INSERT INTO {tally_counters} (counter_key, name) VALUES (?, ?) ON DUPLICATE KEY UPDATE version = version + 1", key, key)
+	if err != nil {
+		return nil, false, err
+	}
+	affected, countErr := result.RowsAffected()
+	c, err = selectCounter(ctx, tx, key)
+	return c, affected == 1, cmp.Or(countErr, err)
+}
+
+func (change Change) apply(c *Counter) (err error) {
+	overlay(&c.Name, change.Name)
+	overlay(&c.Digits, change.Digits)
+	overlay(&c.Prefix, change.Prefix) // Not trimmed: "No. " ends in a space on purpose.
+	overlay(&c.CooldownHours, change.CooldownHours)
+	overlay(&c.Enabled, change.Enabled)
+	switch c.Name = cmp.Or(strings.TrimSpace(c.Name), c.Key); {
+	case !isLine(c.Name, maxNameLength):
+		return wpdb.InvalidValue("name must be one line of up to %d characters.", maxNameLength)
+	case !isLine(c.Prefix, maxPrefixLength):
+		return wpdb.InvalidValue("prefix must be one line of up to %d characters.", maxPrefixLength)
+	case c.Digits < 1 || c.Digits > maxDigits:
+		return wpdb.InvalidValue("digits must be from 1 to %d.", maxDigits)
+	case c.CooldownHours < 0 || c.CooldownHours > maxCooldownHours:
+		return wpdb.InvalidValue("cooldown_hours must be from 0 to %d.", maxCooldownHours)
+	case change.Mode != nil:
+		c.Mode, err = ParseMode(*change.Mode)
+	}
+	return err
+}
+
+func overlay[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func isLine(text string, maxLength int) bool {
+	return utf8.RuneCountInString(text) <= maxLength && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+// raise records the numbers that it skips, so that verify can tell them from a gap.
+func (s *Store) raise(ctx context.Context, tx *wpdb.Tx, c *counter, to int64) error {
+	switch {
+	case to == c.live.current:
+		return nil
+	case to < 0 || to > max(maxRaise, c.mark):
+		return wpdb.InvalidValue("current must be from 0 to %d.", maxRaise)
+	case to < c.live.current:
+		return wpdb.Refuse(wpdb.Conflict, "counter_lowered",
+			"The live sequence is at %d and cannot be lowered. To start again from 1, make a new counter.", c.live.current)
+	}
+	_, err := tx.Exec(ctx, "INSERT INTO {tally_raises} (counter_key, first_number, last_number, raised_at) VALUES (?, ?, ?, ?)",
+		c.Key, c.live.current+1, to, s.db.Now())
+	c.live.current = to
+	return err
+}

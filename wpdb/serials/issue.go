@@ -1,0 +1,124 @@
+package serials
+
+import (
+	"context"
+	"time"
+
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+)
+
+var (
+	// ErrDisabled refuses a new number from a counter that is switched off.
+	ErrDisabled = wpdb.Refuse(wpdb.Conflict, "counter_disabled", "This counter is switched off and issues no new numbers.")
+	// ErrBehind refuses a live number that may have been handed out before.
+	ErrBehind = wpdb.Refuse(wpdb.Conflict, "counter_behind",
+		"This counter is behind the numbers it has issued, as after a restored backup. It is stopped until an admin raises it.")
+)
+
+// Request asks a counter for a number.
+type Request struct {
+	CounterKey string
+	// IssueID is the caller's name for this number. Asking again with it returns the same one.
+	IssueID string
+	// Visitor is nil for trusted code, which has no cooldown and starts none.
+	Visitor *wpdb.Visitor
+}
+
+// Grant answers a Request.
+type Grant struct {
+	Issue
+	// IsNew is false for a repeat.
+	IsNew bool
+}
+
+// Issue returns the request's number once it is committed. It refuses with cooldown, ErrDisabled, ErrBehind and
+// ErrCounterNotFound, none of which uses up a number.
+func (s *Store) Issue(ctx context.Context, request Request) (Grant, error) {
+	var valid bool
+	if request.CounterKey, valid = cleanKey(request.CounterKey); !valid {
+		return Grant{}, ErrCounterNotFound
+	}
+	return s.requests.Do(ctx, request)
+}
+
+func (s *Store) issueAll(ctx context.Context, requests []Request) ([]batch.Result[Grant], error) {
+	var r *round
+	results := make([]batch.Result[Grant], len(requests))
+	err := s.db.Tx(ctx, func(tx *wpdb.Tx) (err error) {
+		if r, err = s.startRound(ctx, tx, requests); err != nil {
+			return err
+		}
+		for i, request := range requests {
+			results[i].Value, results[i].Err = r.answer(request)
+		}
+		return r.save(ctx, tx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// After the commit, so that a mark is never ahead of a sound database; before the replies, so that no number is
+	// out without one.
+	for _, c := range r.counters {
+		if c.changed && c.Mode == Live {
+			_, c.markErr = s.marks.advance(ctx, c.Key, c.live.current)
+		}
+	}
+	for i, result := range results {
+		if result.Value.Mode == Live {
+			results[i].Err = r.counters[result.Value.CounterKey].markErr
+		}
+	}
+	return results, nil
+}
+
+// answer decides one request. Later requests of the round see what it did.
+func (r *round) answer(request Request) (Grant, error) {
+	c := r.counters[request.CounterKey]
+	if c == nil {
+		return Grant{}, ErrCounterNotFound
+	}
+	if earlier, isRepeat := r.issues[scoped{c.Key, request.IssueID}]; isRepeat {
+		return Grant{Issue: earlier}, nil
+	}
+	if !c.Enabled {
+		return Grant{}, ErrDisabled
+	}
+	var visitor []byte
+	// Test numbers have no cooldown, so nothing needs a guest's hash there.
+	if request.Visitor != nil && (c.Mode == Live || request.Visitor.UserID != 0) {
+		visitor = request.Visitor.Key()
+	}
+	if c.Mode == Live {
+		if err := r.allowLive(c, visitor); err != nil {
+			return Grant{}, err
+		}
+	}
+
+	sequence := c.sequence(c.Mode)
+	sequence.current++
+	c.changed = true
+	taken := record{visitor: visitor, Issue: Issue{
+		ID: request.IssueID, CounterKey: c.Key, Mode: c.Mode, Number: sequence.current, Formatted: c.format(sequence.current), IssuedAt: r.now,
+	}}
+	r.remember(taken)
+	r.inserts.Add(c.Key, string(c.Mode), taken.Number, taken.ID, taken.Formatted, r.now, visitor)
+	return Grant{Issue: taken.issue(), IsNew: true}, nil
+}
+
+func (r *round) allowLive(c *lockedCounter, visitor []byte) error {
+	if c.markErr != nil {
+		return c.markErr
+	}
+	if c.behind() {
+		return ErrBehind
+	}
+	again := r.lastLive[scoped{c.Key, string(visitor)}].Add(c.cooldown())
+	if c.cooldown() == 0 || !again.After(r.now) {
+		return nil
+	}
+	refusal := wpdb.Refuse(wpdb.TooSoon, "cooldown", "You took a number recently. Come back at %s.",
+		again.Add(time.Second-1).Format(time.RFC3339))
+	refusal.RetryAfter = again.Sub(r.now)
+	return refusal
+}
