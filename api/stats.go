@@ -1,3 +1,130 @@
 package api
 
-func (s *Server) statsRoutes() {}
+import (
+	"cmp"
+	"net/http"
+	"strings"
+	"time"
+
+	"wptally/api/auth"
+	"wptally/api/bots"
+	"wptally/wpdb"
+	"wptally/wpdb/stats"
+)
+
+const defaultTopPosts = 10
+
+func (s *Server) statsRoutes() {
+	s.route(http.MethodPost, "/v1/posts/{id}/views", auth.Guest, s.view)
+	s.route(http.MethodGet, "/v1/stats", auth.Guest, s.postTotals)
+	s.route(http.MethodPut, "/v1/posts/{id}/reaction", auth.Guest, s.react)
+	s.route(http.MethodDelete, "/v1/posts/{id}/reaction", auth.Guest, func(r *request) (any, error) {
+		return s.Stats.React(r.Context(), r.id(), s.visitor(r), stats.NoReaction)
+	})
+	s.route(http.MethodGet, "/v1/top", auth.Guest, s.topPosts)
+	s.route(http.MethodPut, "/v1/admin/posts/{id}/views", auth.Admin, s.setViews)
+	s.route(http.MethodGet, "/v1/admin/posts/{id}/history", auth.Admin, s.postHistory)
+	s.route(http.MethodGet, "/v1/admin/stats/history", auth.Admin, s.siteHistory)
+	s.route(http.MethodGet, "/v1/admin/stats/settings", auth.Admin, func(r *request) (any, error) { return s.Stats.StoredSettings(r.Context()) })
+	s.route(http.MethodPut, "/v1/admin/stats/settings", auth.Admin, s.putStatsSettings)
+}
+
+func (s *Server) view(r *request) (any, error) {
+	settings, err := s.Stats.Settings(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	if r.caller.Role >= auth.Staff || isPrefetch(r.Header) || settings.Excludes(r.address) || bots.Is(r.UserAgent(), settings.BotWords) {
+		return s.Stats.Look(r.Context(), r.id(), s.visitor(r))
+	}
+	return s.Stats.View(r.Context(), r.id(), s.visitor(r))
+}
+
+// isPrefetch reports whether the browser says that nobody has opened the page yet. All but the first header are older forms.
+func isPrefetch(header http.Header) bool {
+	purpose := strings.ToLower(header.Get("Sec-Purpose") + header.Get("Purpose") + header.Get("X-Purpose") + header.Get("X-Moz"))
+	return strings.Contains(purpose, "prefetch") || strings.Contains(purpose, "prerender") || strings.Contains(purpose, "preview")
+}
+
+func (s *Server) react(r *request) (any, error) {
+	var body struct {
+		Reaction string `json:"reaction"`
+	}
+	if err := r.decode(&body); err != nil {
+		return nil, err
+	}
+	reaction, err := stats.ParseReaction(body.Reaction)
+	if err != nil {
+		return nil, err
+	}
+	return s.Stats.React(r.Context(), r.id(), s.visitor(r), reaction)
+}
+
+func (s *Server) postTotals(r *request) (any, error) {
+	posts, err := r.ids("posts")
+	if err != nil {
+		return nil, err
+	}
+	totals, err := s.Stats.Totals(r.Context(), posts)
+	return map[string]any{"posts": totals}, err
+}
+
+func (s *Server) topPosts(r *request) (any, error) {
+	var list stats.List
+	var errs [4]error
+	list.By, errs[0] = stats.ParseMetric(r.query("by"))
+	list.Period, errs[1] = wpdb.ParsePeriod(r.query("period"))
+	list.Limit, errs[2] = r.limit(defaultTopPosts)
+	list.Category, errs[3] = r.number("category")
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+	posts, err := s.Stats.Top(r.Context(), list)
+	return map[string]any{"posts": posts}, err
+}
+
+func (s *Server) setViews(r *request) (any, error) {
+	var body struct {
+		Views *int64 `json:"views"`
+	}
+	if err := r.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.Views == nil {
+		return nil, wpdb.InvalidValue("views is missing.")
+	}
+	return s.Stats.SetViews(r.Context(), r.id(), *body.Views)
+}
+
+func (s *Server) postHistory(r *request) (any, error) {
+	from, to, err := historyDates(r)
+	if err != nil {
+		return nil, err
+	}
+	days, err := s.Stats.PostHistory(r.Context(), r.id(), from, to)
+	return map[string]any{"days": days}, err
+}
+
+func (s *Server) siteHistory(r *request) (any, error) {
+	from, to, err := historyDates(r)
+	if err != nil {
+		return nil, err
+	}
+	days, err := s.Stats.SiteHistory(r.Context(), from, to)
+	return map[string]any{"days": days}, err
+}
+
+// historyDates reads dates and not moments, so the zone plays no part.
+func historyDates(r *request) (from, to time.Time, err error) {
+	from, fromErr := r.day("from", time.UTC)
+	to, toErr := r.day("to", time.UTC)
+	return from, to, cmp.Or(fromErr, toErr)
+}
+
+func (s *Server) putStatsSettings(r *request) (any, error) {
+	apply, err := changes[stats.Settings](r)
+	if err != nil {
+		return nil, err
+	}
+	return s.Stats.UpdateSettings(r.Context(), apply)
+}

@@ -1,15 +1,72 @@
-// Package stats owns the stats tables.
+// Package stats counts posts' views, likes and dislikes.
+//
+// Every change goes through a sheet (sheet.go), which locks the posts' totals and keeps their days and ranks in step.
+// Views and reactions reach it in batches (visits.go).
 package stats
 
-import "wptally/wpdb"
+import (
+	"context"
 
-// Store is the site's stats.
+	"github.com/maypok86/otter/v2"
+
+	"wptally/wpdb"
+	"wptally/wpdb/batch"
+)
+
+const (
+	cachedPosts = 20_000
+	cachedLists = 500
+)
+
+// Counts is a post's numbers, or a change to them.
+type Counts struct {
+	Views    int64 `json:"views"`
+	Likes    int64 `json:"likes"`
+	Dislikes int64 `json:"dislikes"`
+}
+
+func (c Counts) plus(other Counts) Counts {
+	return Counts{c.Views + other.Views, c.Likes + other.Likes, c.Dislikes + other.Dislikes}
+}
+
+func (c Counts) negated() Counts { return Counts{-c.Views, -c.Likes, -c.Dislikes} }
+
+// Totals is a post's numbers over all time.
+type Totals struct {
+	PostID int64 `json:"post_id"`
+	Counts
+}
+
+// Store is the site's views and reactions.
 type Store struct {
-	db *wpdb.DB
+	db       *wpdb.DB
+	visits   *batch.Batcher[visit, Outcome]
+	settings *wpdb.Recent[struct{}, Settings]
+	lists    *wpdb.Recent[List, []Ranked]
+	// totals holds the zero value for a post that is not public.
+	totals *otter.Cache[int64, Totals]
 }
 
 // New returns the store. It does not touch the database.
-func New(db *wpdb.DB) *Store { return &Store{db: db} }
+func New(db *wpdb.DB) *Store {
+	s := &Store{db: db}
+	s.visits = batch.New("stats", s.flush)
+	s.settings = wpdb.NewRecent(1, func(ctx context.Context, _ struct{}) (Settings, error) { return s.StoredSettings(ctx) })
+	s.lists = wpdb.NewRecent(cachedLists, s.loadTop)
+	s.totals = otter.Must(&otter.Options[int64, Totals]{
+		MaximumSize: cachedPosts, ExpiryCalculator: otter.ExpiryWriting[int64, Totals](wpdb.Freshness),
+	})
+	return s
+}
 
 // Feature hands the store to the commands and jobs.
-func (s *Store) Feature() wpdb.Feature { return wpdb.Feature{Name: "stats"} }
+func (s *Store) Feature() wpdb.Feature {
+	return wpdb.Feature{
+		Name:         "stats",
+		Tasks:        map[wpdb.Job]wpdb.Task{wpdb.Refresh: s.refresh, wpdb.Prune: s.prune},
+		Invariants:   invariants,
+		Exports:      []wpdb.Table{s.totalsTable()},
+		PersonalData: s.personalData,
+		Erase:        s.erase,
+	}
+}

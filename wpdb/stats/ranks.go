@@ -1,0 +1,145 @@
+package stats
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"wptally/wpdb"
+)
+
+// A top list is read from an index of bounds, not of counts (top.go). A bound may be too high, which only costs the
+// reader a few more rows, but never too low. So a write raises bounds ahead of need and seldom touches the index, and
+// nothing has to happen at midnight. The refresh job brings them down again.
+
+// maxLead is the furthest that a write raises a bound ahead of need.
+const maxLead = 64
+
+const insertRanks = "INSERT INTO {tally_ranks} (post_id, metric, period, at_most) VALUES :rows ON DUPLICATE KEY UPDATE at_most = "
+
+// Metric is what a top list is ordered by. It is also the name of a column.
+type Metric string
+
+// The metrics.
+const (
+	ByViews Metric = "views"
+	ByLikes Metric = "likes"
+)
+
+var (
+	metrics = [...]Metric{ByViews, ByLikes}
+	periods = [...]wpdb.Period{wpdb.AllTime, wpdb.Today, wpdb.Week, wpdb.Month}
+)
+
+// ParseMetric reads "views" or "likes". Nothing means views.
+func ParseMetric(text string) (Metric, error) {
+	switch metric := Metric(strings.ToLower(text)); metric {
+	case "", ByViews:
+		return ByViews, nil
+	case ByLikes:
+		return metric, nil
+	}
+	return "", wpdb.InvalidValue("by must be views or likes.")
+}
+
+func (m Metric) of(c Counts) int64 {
+	if m == ByLikes {
+		return c.Likes
+	}
+	return c.Views
+}
+
+// allowance is how far a post's bounds have been raised once this many have arrived: 1, 2, 4 and so on, then in steps of
+// maxLead.
+func allowance(arrived int64) int64 {
+	if arrived == 0 || arrived > maxLead {
+		return (arrived + maxLead - 1) / maxLead * maxLead
+	}
+	return 1 << bits.Len64(uint64(arrived-1))
+}
+
+// raiseRanks adds the amounts by which a post's bounds must rise, if they must.
+func raiseRanks(rows *wpdb.Rows, post int64, before, after Counts) {
+	for _, metric := range metrics {
+		if rise := allowance(metric.of(after)) - allowance(metric.of(before)); rise > 0 {
+			for _, period := range periods {
+				rows.Add(post, string(metric), int(period), rise)
+			}
+		}
+	}
+}
+
+// firstDay is the day on which a period other than AllTime began.
+func (s *Store) firstDay(site *wpdb.Site, period wpdb.Period) string {
+	return site.Day(site.Start(period, s.db.Now()))
+}
+
+type rank struct {
+	post   int64
+	metric Metric
+	period wpdb.Period
+}
+
+// looseRanks returns the right value of each of the posts' bounds that is not exact.
+func (s *Store) looseRanks(ctx context.Context, q wpdb.Querier, site *wpdb.Site, posts []int64) (map[rank]int64, error) {
+	type sums struct {
+		post     int64
+		byPeriod [len(periods)]Counts
+	}
+	columns := "t.post_id, t.views, t.likes"
+	for _, period := range periods[1:] {
+		columns += fmt.Sprintf(", SUM(IF(d.day >= '%s', d.views, 0)), SUM(IF(d.day >= '%[1]s', d.likes, 0))", s.firstDay(site, period))
+	}
+	counted, err := wpdb.Select(ctx, q, func(row *sums) []any {
+		fields := []any{&row.post}
+		for i := range row.byPeriod {
+			fields = append(fields, &row.byPeriod[i].Views, &row.byPeriod[i].Likes)
+		}
+		return fields
+	}, "SELECT "+columns+" FROM {tally_stats} t LEFT JOIN (SELECT post_id, day, views, likes FROM {tally_days} WHERE post_id IN "+wpdb.In(posts)+
+		" AND day >= ?) d ON d.post_id = t.post_id WHERE t.post_id IN "+wpdb.In(posts)+" GROUP BY t.post_id, t.views, t.likes", s.firstDay(site, wpdb.Month))
+	if err != nil {
+		return nil, err
+	}
+	type bound struct {
+		rank
+		atMost int64
+	}
+	bounds, err := wpdb.Select(ctx, q, func(b *bound) []any { return []any{&b.post, &b.metric, &b.period, &b.atMost} },
+		"SELECT post_id, metric, period, at_most FROM {tally_ranks} WHERE at_most <> 0 AND post_id IN "+wpdb.In(posts))
+	stored := make(map[rank]int64, len(bounds))
+	for _, b := range bounds {
+		stored[b.rank] = b.atMost
+	}
+	loose := map[rank]int64{}
+	for _, row := range counted {
+		for _, metric := range metrics {
+			for i, period := range periods {
+				if key, exact := (rank{row.post, metric, period}), metric.of(row.byPeriod[i]); stored[key] != exact {
+					loose[key] = exact
+				}
+			}
+		}
+	}
+	return loose, err
+}
+
+// rerank saves the sheet and makes its posts' bounds exact.
+func (s *Store) rerank(ctx context.Context, sh *sheet, site *wpdb.Site, posts []int64) error {
+	if err := sh.save(ctx); err != nil {
+		return err
+	}
+	loose, err := s.looseRanks(ctx, sh.tx, site, posts)
+	if err != nil {
+		return err
+	}
+	for _, post := range posts {
+		sh.edit(post).unranked = Counts{}
+	}
+	var rows wpdb.Rows
+	for key, exact := range loose {
+		rows.Add(key.post, string(key.metric), int(key.period), exact)
+	}
+	return rows.Exec(ctx, sh.tx, insertRanks+"VALUES(at_most)")
+}

@@ -1,0 +1,167 @@
+package stats
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"wptally/wpdb"
+)
+
+// Reaction is what a visitor thinks of a post.
+type Reaction string
+
+// The reactions.
+const (
+	NoReaction Reaction = ""
+	Like       Reaction = "like"
+	Dislike    Reaction = "dislike"
+)
+
+const (
+	// guestMemory is how long a guest's choice is held. By then the address is likely to be someone else's.
+	guestMemory = 365 * 24 * time.Hour
+	// guestKeyBytes tells a guest's key from a member's.
+	guestKeyBytes = len(wpdb.Visitor{}.Hash)
+	// releaseRows is how many reactions a job or an erasure takes while it keeps visits waiting.
+	releaseRows = 200
+)
+
+// ParseReaction reads "like" or "dislike".
+func ParseReaction(text string) (Reaction, error) {
+	reaction := Reaction(strings.ToLower(strings.TrimSpace(text)))
+	if reaction != Like && reaction != Dislike {
+		return NoReaction, wpdb.InvalidValue("reaction must be like or dislike. To clear it, send DELETE.")
+	}
+	return reaction, nil
+}
+
+func (r Reaction) counts() Counts {
+	switch r {
+	case Like:
+		return Counts{Likes: 1}
+	case Dislike:
+		return Counts{Dislikes: 1}
+	}
+	return Counts{}
+}
+
+// choice is a row of tally_reactions.
+type choice struct {
+	pair
+	moment
+	reaction Reaction
+}
+
+func selectChoices(ctx context.Context, q wpdb.Querier, condition string, args ...any) ([]choice, error) {
+	return wpdb.Select(ctx, q, func(c *choice) []any { return []any{&c.post, &c.visitor, &c.reaction, &c.at, &c.day} },
+		"SELECT post_id, visitor, reaction, reacted_at, CAST(day AS CHAR) FROM {tally_reactions} FORCE INDEX (PRIMARY) WHERE "+condition, args...)
+}
+
+// choices is some visitors' reactions. It is read and written under the posts' locks.
+type choices struct {
+	rows    map[pair]choice
+	changed map[pair]bool
+}
+
+func readChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) (*choices, error) {
+	c := &choices{rows: map[pair]choice{}, changed: map[pair]bool{}}
+	if len(pairs) == 0 {
+		return c, nil
+	}
+	match, args := matchPairs(pairs)
+	rows, err := selectChoices(ctx, tx, match, args...)
+	for _, row := range rows {
+		c.rows[row.pair] = row
+	}
+	return c, err
+}
+
+// get returns the reaction that is still the visitor's own.
+func (c *choices) get(p pair, now time.Time) Reaction {
+	row, found := c.rows[p]
+	if !found || len(p.visitor) == guestKeyBytes && now.Sub(row.at) >= guestMemory {
+		return NoReaction
+	}
+	return row.reaction
+}
+
+// set changes a visitor's reaction, and the sheet with it.
+func (c *choices) set(sh *sheet, p pair, reaction Reaction, now moment) {
+	own := c.get(p, now.at)
+	if reaction == own {
+		return
+	}
+	if previous := c.rows[p]; own != NoReaction {
+		sh.add(p.post, previous.day, own.counts().negated())
+	} else {
+		sh.disown(p.post, previous.reaction) // A row that has expired, if any.
+	}
+	if reaction != NoReaction {
+		sh.add(p.post, now.day, reaction.counts())
+	}
+	c.rows[p], c.changed[p] = choice{p, now, reaction}, true
+}
+
+func (c *choices) save(ctx context.Context, tx *wpdb.Tx) error {
+	var kept wpdb.Rows
+	var cleared []pair
+	for p := range c.changed {
+		if row := c.rows[p]; row.reaction == NoReaction {
+			cleared = append(cleared, p)
+		} else {
+			kept.Add(p.post, []byte(p.visitor), string(row.reaction), row.at.Truncate(time.Second), row.day)
+		}
+	}
+	if err := deleteChoices(ctx, tx, cleared); err != nil {
+		return err
+	}
+	return kept.Exec(ctx, tx, `INSERT INTO {tally_reactions} (post_id, visitor, reaction, reacted_at, day) VALUES :rows
+		ON DUPLICATE KEY UPDATE reaction = VALUES(reaction), reacted_at = VALUES(reacted_at), day = VALUES(day)`)
+}
+
+func deleteChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {
+	if len(pairs) == 0 {
+		return nil
+	}
+	match, args := matchPairs(pairs)
+	_, err := tx.Exec(ctx, "DELETE FROM {tally_reactions} WHERE "+match, args...)
+	return err
+}
+
+// disown keeps a reaction in the totals although its row is going.
+func (sh *sheet) disown(post int64, reaction Reaction) {
+	l := sh.edit(post)
+	l.anonymous = l.anonymous.plus(reaction.counts())
+}
+
+// release makes the reactions that meet a condition anonymous, a few at a time: their rows go and the totals stay.
+func (s *Store) release(ctx context.Context, condition string, args ...any) error {
+	for {
+		found, err := selectChoices(ctx, s.db, condition+" LIMIT ?", append(slices.Clip(args), releaseRows)...)
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		posts, pairs := make([]int64, len(found)), make([]pair, len(found))
+		for i, row := range found {
+			posts[i], pairs[i] = row.post, row.pair
+		}
+		match, matchArgs := matchPairs(pairs)
+		err = s.change(ctx, posts, func(sh *sheet) error {
+			rows, err := selectChoices(ctx, sh.tx, match+" AND "+condition, append(matchArgs, args...)...)
+			if err != nil {
+				return err
+			}
+			released := make([]pair, len(rows))
+			for i, row := range rows {
+				sh.disown(row.post, row.reaction)
+				released[i] = row.pair
+			}
+			return deleteChoices(ctx, sh.tx, released)
+		})
+		if err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package stats
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"wptally/wpdb"
+)
+
+const (
+	maxWindowHours = 30 * 24
+	// A shorter word is part of too many browsers' names.
+	minBotWord, maxBotWord = 3, 100
+)
+
+// Settings is what the owner tunes.
+type Settings struct {
+	// WindowHours must pass before a visitor's view of a post counts again.
+	WindowHours int `json:"window_hours"`
+	// BotWords mark a User-Agent as a bot's, besides the built-in rule. They are in lower case.
+	BotWords []string `json:"bot_words"`
+	// ExcludedAddresses are the addresses and networks, as the owner typed them, whose views do not count.
+	ExcludedAddresses []string `json:"excluded_addresses"`
+
+	excluded []netip.Prefix
+}
+
+var settings = wpdb.Setting[Settings]{Name: "stats", Default: func() Settings {
+	return Settings{WindowHours: 12, BotWords: []string{}, ExcludedAddresses: []string{}}
+}}
+
+// Excludes reports whether the owner has listed the address.
+func (s Settings) Excludes(address netip.Addr) bool {
+	return slices.ContainsFunc(s.excluded, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+// windowStart is the moment up to which marks have expired.
+func (s Settings) windowStart(now time.Time) time.Time {
+	return now.Add(-time.Duration(s.WindowHours) * time.Hour)
+}
+
+// Settings returns the settings as they were at most a second ago.
+func (s *Store) Settings(ctx context.Context) (Settings, error) {
+	return s.settings.Get(ctx, struct{}{})
+}
+
+// StoredSettings returns the settings as they are now.
+func (s *Store) StoredSettings(ctx context.Context) (Settings, error) {
+	stored, err := settings.Load(ctx, s.db)
+	for _, text := range stored.ExcludedAddresses {
+		if network, ok := parseNetwork(text); ok {
+			stored.excluded = append(stored.excluded, network)
+		}
+	}
+	return stored, err
+}
+
+// UpdateSettings applies change and returns the settings, tidied. It refuses a value that is not allowed.
+func (s *Store) UpdateSettings(ctx context.Context, change func(*Settings) error) (Settings, error) {
+	defer s.settings.Forget(struct{}{})
+	return settings.Update(ctx, s.db, func(next *Settings) (err error) {
+		if err = change(next); err != nil {
+			return err
+		}
+		if next.WindowHours < 1 || next.WindowHours > maxWindowHours {
+			return wpdb.InvalidValue("window_hours must be from 1 to %d.", maxWindowHours)
+		}
+		if next.BotWords, err = wpdb.TidyList("bot_words", next.BotWords, tidyBotWord); err != nil {
+			return err
+		}
+		next.ExcludedAddresses, err = wpdb.TidyList("excluded_addresses", next.ExcludedAddresses, tidyNetwork)
+		return err
+	})
+}
+
+func tidyBotWord(typed string) (string, error) {
+	if len(typed) < minBotWord || len(typed) > maxBotWord {
+		return "", wpdb.InvalidValue("%q cannot be a bot word: those have %d to %d characters.", typed, minBotWord, maxBotWord)
+	}
+	return strings.ToLower(typed), nil
+}
+
+func tidyNetwork(typed string) (string, error) {
+	if _, ok := parseNetwork(typed); !ok {
+		return "", wpdb.InvalidValue("%q is not an address such as 203.0.113.7, or a network such as 203.0.113.0/24.", typed)
+	}
+	return strings.ToLower(typed), nil
+}
+
+// parseNetwork reads a network or an address. A lone IPv6 address stands for its /64, as it does for a visitor: a device
+// changes the rest every day.
+func parseNetwork(text string) (netip.Prefix, bool) {
+	if address, err := netip.ParseAddr(strings.Trim(text, "[]")); err == nil {
+		address = address.Unmap()
+		network, err := address.Prefix(min(address.BitLen(), 64))
+		return network, err == nil
+	}
+	network, err := netip.ParsePrefix(text)
+	if network.Addr().Is4In6() {
+		network = netip.PrefixFrom(network.Addr().Unmap(), network.Bits()-96)
+	}
+	return network, err == nil && network.IsValid()
+}
