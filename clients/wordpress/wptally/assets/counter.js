@@ -1,0 +1,202 @@
+// Fills each [tally_counter] window. Only its button takes a number, and then fires `tally:issue` with the issue.
+(() => {
+  'use strict';
+
+  /**
+   * @typedef {{name: string, current: number, formatted: string, digits: number, prefix: string,
+   *   cooldown_hours: number, mode: string, enabled: boolean}} Counter
+   * @typedef {{issue_id: string, mode: string, number: number, formatted: string, issued_at: string}} Issue
+   * @typedef {{code?: string, retry_after?: number}} Problem
+   * @typedef {{id: string, mode: string, at: number, answered: boolean}} Ticket An issue id that this browser has
+   *   sent. `at` is when it was issued or, while unanswered, last sent.
+   */
+
+  const SECOND = 1000;
+  const MINUTE = 60 * SECOND;
+  const TIMEOUT = 15 * SECOND;
+  // An id whose reply was lost may hold a number, so it outlives even the shortest cooldown.
+  const UNANSWERED_LIFE = 10 * MINUTE;
+
+  // The server's clock decides when a cooldown is over, and this one may be wrong.
+  let clockError = 0;
+  const now = () => Date.now() + clockError;
+
+  /**
+   * @param {string} url
+   * @param {RequestInit} [options]
+   * @returns {Promise<any>} The reply. It rejects with a Problem, or with an Error if there was none.
+   */
+  async function call(url, options) {
+    const abort = new AbortController();
+    setTimeout(() => abort.abort(), TIMEOUT);
+    const response = await fetch(url, { ...options, credentials: 'include', signal: abort.signal });
+    clockError = Date.parse(response.headers.get('Date') ?? '') - Date.now() || 0;
+    const body = await response.json();
+    return response.ok ? body : Promise.reject(body);
+  }
+
+  // Not crypto.randomUUID, which plain-http pages lack.
+  const newId = () =>
+    Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+  /**
+   * Holds the tickets that the browser refused to store, for as long as the page lives.
+   * @type {Map<string, Ticket | null>}
+   */
+  const unstored = new Map();
+
+  /**
+   * @param {string} url
+   * @param {Ticket | null} ticket
+   */
+  function saveTicket(url, ticket) {
+    try {
+      localStorage.setItem(`wptally:${url}`, JSON.stringify(ticket));
+      unstored.delete(url);
+    } catch {
+      unstored.set(url, ticket);
+    }
+  }
+
+  /**
+   * @param {string} url
+   * @returns {Ticket | null}
+   */
+  function savedTicket(url) {
+    try {
+      return unstored.get(url) ?? JSON.parse(localStorage.getItem(`wptally:${url}`) ?? 'null');
+    } catch {
+      return null;
+    }
+  }
+
+  /**
+   * The saved ticket, unless the mode has changed or the cooldown is over.
+   * @param {string} url
+   * @param {Counter} counter
+   */
+  function validTicket(url, counter) {
+    const ticket = savedTicket(url);
+    // The extra second makes up for the fraction that issued_at leaves out.
+    const life = Math.max(counter.cooldown_hours * 60 * MINUTE + SECOND, ticket?.answered ? 0 : UNANSWERED_LIFE);
+    return ticket?.mode === counter.mode && now() < ticket.at + life ? ticket : null;
+  }
+
+  /**
+   * @param {string} url
+   * @param {Counter} counter
+   * @returns {Promise<Issue>}
+   */
+  async function takeNumber(url, counter) {
+    const earlier = validTicket(url, counter);
+    const id = earlier?.id ?? newId();
+    if (!earlier?.answered) saveTicket(url, { id, mode: counter.mode, at: now(), answered: false });
+    try {
+      /** @type {Issue} */
+      const issue = await call(`${url}/issues`, { method: 'POST', headers: { 'Idempotency-Key': id } });
+      saveTicket(url, { id, mode: issue.mode, at: Date.parse(issue.issued_at), answered: true });
+      return issue;
+    } catch (error) {
+      // These refusals prove that the id holds no number. Meanwhile another tab may have saved one that does.
+      const { code = '' } = /** @type {Problem} */ (error);
+      if (['cooldown', 'counter_disabled'].includes(code) && savedTicket(url)?.id === id) saveTicket(url, null);
+      throw error;
+    }
+  }
+
+  /**
+   * @param {string} kind
+   * @param {string} text
+   */
+  const span = (kind, text) =>
+    Object.assign(document.createElement('span'), { className: `tally-counter-${kind}`, textContent: text });
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Counter} counter
+   */
+  function draw(root, counter) {
+    const part = (/** @type {string} */ name) =>
+      /** @type {HTMLElement} */ (root.querySelector(`.tally-counter-${name}`));
+    const cells = Array.from(String(counter.current).padStart(counter.digits, '0'), (digit) => span('cell', digit));
+    part('name').textContent = counter.name;
+    part('test').hidden = counter.mode !== 'test';
+    part('window').setAttribute('aria-label', counter.formatted);
+    part('window').replaceChildren(...(counter.prefix ? [span('prefix', counter.prefix)] : []), ...cells);
+    root.style.setProperty('--tally-cells', String(cells.length + 0.75 * counter.prefix.length));
+  }
+
+  /**
+   * @param {Problem} problem
+   * @param {Record<string, string>} text
+   */
+  function explain({ code = '', retry_after = 0 }, text) {
+    if (code !== 'cooldown') return code.startsWith('counter_') ? text.closed : text.failed;
+    const again = new Date(Math.ceil((Date.now() + retry_after * SECOND) / MINUTE) * MINUTE);
+    const when = again.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+    return text.cooldown.replace('%s', when);
+  }
+
+  /** @param {HTMLElement} root */
+  function start(root) {
+    const url = root.dataset.url ?? '';
+    /** @type {Record<string, string>} */
+    const text = JSON.parse(root.dataset.text ?? '{}');
+    const button = root.querySelector('button');
+    const status = root.querySelector('.tally-counter-status');
+
+    /** @returns {Promise<Counter>} */
+    async function refresh() {
+      const counter = await call(url);
+      draw(root, counter);
+      return counter;
+    }
+    /** @param {Promise<unknown>} looking If it fails, the page stays as it is. */
+    const quietly = (looking) => looking.catch(() => {});
+    /** @param {() => Promise<unknown>} look */
+    const onEachShowing = (look) => {
+      quietly(look());
+      addEventListener('pageshow', (event) => event.persisted && quietly(look()));
+    };
+    if (!button || !status) return onEachShowing(refresh);
+
+    const label = button.textContent;
+    let presses = 0;
+    /** @param {Issue} issue */
+    const announce = (issue) => text.issued.replace('%s', () => issue.formatted);
+
+    onEachShowing(async () => {
+      const before = presses;
+      const counter = await refresh();
+      const ticket = validTicket(url, counter);
+      let message = counter.enabled ? '' : text.closed;
+      if (ticket) message = announce(await call(`${url}/issues/${ticket.id}`));
+      if (presses === before) status.textContent = message;
+    });
+
+    button.disabled = false;
+    button.addEventListener('click', async (event) => {
+      if (event.detail > 1) return; // The second half of a double click may come after the reply.
+      presses++;
+      Object.assign(button, { disabled: true, textContent: text.issuing });
+      status.textContent = '';
+      /** @type {Issue | undefined} */
+      let issue;
+      try {
+        // The mode may have changed since the page was opened.
+        issue = await takeNumber(url, await refresh());
+        status.textContent = announce(issue);
+      } catch (error) {
+        status.textContent = explain(/** @type {Problem} */ (error), text);
+      }
+      Object.assign(button, { disabled: false, textContent: label });
+      if (document.activeElement === document.body) button.focus({ preventScroll: true }); // Disabling took it away.
+      if (issue) {
+        quietly(refresh());
+        root.dispatchEvent(new CustomEvent('tally:issue', { bubbles: true, detail: issue }));
+      }
+    });
+  }
+
+  for (const root of document.querySelectorAll('.tally-counter')) start(/** @type {HTMLElement} */ (root));
+})();

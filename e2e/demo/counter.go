@@ -1,0 +1,40 @@
+package main
+
+import (
+	_ "embed"
+	"net/http"
+	"os"
+	"path/filepath"
+
+	"wptally/e2e/site"
+)
+
+var (
+	//go:embed certificate.php
+	certificatePage []byte
+	//go:embed certificate.js
+	certificateScript string
+)
+
+func init() { pages = append(pages, addCounterPage) }
+
+// addCounterPage adds a live counter whose button leads to a certificate. The plugin knows nothing of the certificate.
+func addCounterPage(d *demo) error {
+	reply, err := d.Guest().Bearer(d.Token(0, "admin")).Do(http.MethodPut, "/tally/v1/admin/counters/thanks",
+		map[string]any{"name": "Supporters so far", "mode": "live", "current": 27})
+	if err != nil {
+		return err
+	}
+	if err := reply.Decode(new(any)); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(d.Dir, "www", "certificate.php"), certificatePage, 0o600); err != nil {
+		return err
+	}
+	_, err = d.addPage(site.Post{Slug: "thanks", Title: "Certificates", Content: `
+<!-- wp:paragraph --><p>Each supporter gets one numbered certificate. Reload, or press twice: your number stays yours.</p><!-- /wp:paragraph -->
+[tally_counter key="thanks" button="Get my certificate"]
+<p><label><input type="checkbox" id="fail-first"> Make the certificate's first render fail</label></p>
+<script>` + certificateScript + `</script>`})
+	return err
+}
