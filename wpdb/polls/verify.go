@@ -8,13 +8,14 @@ import (
 )
 
 // pollOptions is a table of every poll's option keys, with the JSON path to each in a counts column.
+// Both are binary, or the server would reuse a subquery's answer for "easy" as that for "Easy".
 var pollOptions = func() string {
 	places := make([]string, maxOptions)
 	for i := range places {
 		places[i] = fmt.Sprintf("SELECT '$[%d].key' AS place", i)
 	}
 	const key = "JSON_EXTRACT(options, place)"
-	return "(SELECT DISTINCT poll, CAST(LEFT(JSON_UNQUOTE(" + key + "), 32) AS BINARY) AS choice, CAST(CONCAT('$.', " + key + ") AS CHAR(40)) AS path" +
+	return "(SELECT DISTINCT poll, CAST(LEFT(JSON_UNQUOTE(" + key + "), 32) AS BINARY) AS choice, CAST(CONCAT('$.', " + key + ") AS CHAR(40)) COLLATE utf8mb4_bin AS path" +
 		" FROM {tally_polls} JOIN (" + strings.Join(places, " UNION ALL ") + ") places WHERE " + key + " IS NOT NULL)"
 }()
 

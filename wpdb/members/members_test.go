@@ -1,0 +1,107 @@
+package members_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/members"
+	"wptally/wpdb/wpdbtest"
+)
+
+func TestMain(m *testing.M) { wpdbtest.Main(m) }
+
+const (
+	openID       = "oGZUI0egBJY1zhBYw2KhdUfwVJ-_"
+	capabilities = wpdbtest.Prefix + "capabilities"
+)
+
+func login(t *testing.T, store *members.Store, openID string) int64 {
+	user, err := store.UserOf(t.Context(), members.WeChatID{AppID: "wx1", OpenID: openID})
+	assert.NoError(t, err)
+	return user
+}
+
+func TestFirstLoginsAtOnceMakeOneUserForEachOpenID(t *testing.T) {
+	site := wpdbtest.New(t)
+	stores := []*members.Store{members.New(site.DB), members.New(site.SecondInstance())}
+	openIDs := []string{openID, strings.ToLower(openID), strings.ToUpper(openID)}
+
+	users := wpdbtest.AtOnce(30, func(i int) int64 { return login(t, stores[i%2], openIDs[i%3]) })
+
+	require.Equal(t, slices.Repeat(users[:3], 10), users)
+	require.Len(t, wpdb.Sorted(users), 3)
+	lower := strings.ToLower(openID)
+	require.Equal(t, []string{lower, lower + ".2", lower + ".3"}, site.Strings("SELECT LOWER(user_login) FROM {users} WHERE ID > 1 ORDER BY ID"))
+	require.Empty(t, site.Breaches(stores[0].Feature()))
+}
+
+func TestNewUserIsASubscriberWithNothingToLogInBy(t *testing.T) {
+	site := wpdbtest.New(t)
+	store := members.New(site.DB)
+	user := login(t, store, openID)
+	row := site.Strings("SELECT CONCAT_WS('|', user_login, user_pass, user_email, display_name, user_nicename) FROM {users} WHERE ID = ?", user)
+	require.Regexp(t, "^"+openID+`\|\*\|\|微信用户_fwVJ-_\|wx-[a-z2-7]{16}$`, row[0])
+	require.Equal(t, []string{`a:1:{s:10:"subscriber";b:1;}`}, site.Meta("user", user, capabilities))
+
+	before := site.Checksums()
+	require.Equal(t, user, login(t, store, openID))
+	require.Equal(t, before, site.Checksums())
+
+	site.Delete("user", user)
+	require.Greater(t, login(t, store, openID), user)
+	for _, odd := range []string{strings.Repeat("o", 100), "o+/= 好", openID + " "} {
+		require.Regexp(t, "^wx-", site.Strings("SELECT user_login FROM {users} WHERE ID = ?", login(t, store, odd))[0])
+	}
+}
+
+func TestAccountIsAdoptedOnlyIfExactAndModest(t *testing.T) {
+	site := wpdbtest.New(t)
+	store := members.New(site.DB)
+	role := func(name, capability string) string {
+		return fmt.Sprintf(`s:%d:"%s";a:1:{s:12:"capabilities";a:1:{s:%d:"%s";b:1;}}`, len(name), name, len(capability), capability)
+	}
+	site.SetOption(wpdbtest.Prefix+"user_roles", "a:4:{"+role("author", "read_forum")+role("customer", "read_forum")+
+		role("shop_manager", "manage_shop")+role("contributor", "manage_options")+"}")
+	account := func(login, granted string) int64 {
+		user := site.Exec("INSERT INTO {users} (user_login) VALUES (?)", login)
+		site.AddMeta("user", user, capabilities, fmt.Sprintf(`a:2:{s:10:"subscriber";b:1;s:%d:"%s";b:1;}`, len(granted), granted))
+		return user
+	}
+	for granted, adopted := range map[string]bool{
+		"read": true, "author": true, "customer": true,
+		"editor": false, "administrator": false, "shop_manager": false, "contributor": false, "edit_users": false,
+	} {
+		require.Equal(t, adopted, account("o-"+granted, granted) == login(t, store, "o-"+granted), granted)
+	}
+	require.NotEqual(t, account("oCase", "read"), login(t, store, "ocase"))
+	require.NotEqual(t, login(t, store, "ocase"), login(t, store, "ocase.2"))
+	require.NotEqual(t, account("oSpace ", "read"), login(t, store, "oSpace"))
+}
+
+func TestOpenIDIsExportedErasedAndPruned(t *testing.T) {
+	site := wpdbtest.New(t)
+	store := members.New(site.DB)
+	feature := store.Feature()
+	erased, deleted, kept := login(t, store, openID), login(t, store, "oDeleted"), login(t, store, "oKept")
+	require.Equal(t, []any{erased, "wx1", openID}, site.TableRows(feature.PersonalData(erased)[0])[0][:3])
+
+	require.NoError(t, feature.Erase(t.Context(), erased))
+	site.Delete("user", deleted)
+	site.RunJobs(feature, wpdb.RunOptions{DryRun: true})
+	require.EqualValues(t, 2, site.Int("SELECT COUNT(*) FROM {tally_wechat_links}"))
+	site.Reconcile(feature)
+	require.Equal(t, []string{"oKept"}, site.Strings("SELECT openid FROM {tally_wechat_links}"))
+
+	site.Exec("INSERT INTO {tally_wechat_links} SELECT 'wx1', n, 1000 + n, NOW() FROM " + wpdbtest.Series(150))
+	require.Len(t, site.Reconcile(feature).Held, 1)
+	require.EqualValues(t, 151, site.Int("SELECT COUNT(*) FROM {tally_wechat_links}"))
+
+	site.Exec("UPDATE {tally_wechat_links} SET user_id = ? WHERE openid = '1'", kept)
+	require.Equal(t, []string{fmt.Sprintf("a user is one WeChat user at most: user %d is linked to 2 openids", kept)}, site.Breaches(feature))
+}
