@@ -1,0 +1,117 @@
+// Requests to the sidecar, and the login that they carry.
+
+/** @import { Session } from './types' */
+
+const TIMEOUT_MS = 15000;
+
+let baseUrl = '';
+/** @type {Promise<Session> | undefined} */
+let loggingIn;
+
+/** A failed call. `code` is the API's, or `network` or `login_failed` with a `status` of 0. */
+class TallyError extends Error {
+  /** @param {number} status @param {string} code @param {string} message @param {number} [retryAfter] seconds */
+  constructor(status, code, message, retryAfter) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.retryAfter = retryAfter;
+  }
+}
+
+/** @param {{ baseUrl: string }} options where the sidecar is, as in `https://example.com/tally` */
+function configure(options) {
+  baseUrl = options.baseUrl.trim().replace(/\/+$/, '');
+}
+
+/** A token is kept by address, so that a test site's is never sent to the live one. */
+const storageKey = () => `wptally:${baseUrl}`;
+
+/** @returns {Session | undefined} */
+const storedSession = () => wx.getStorageSync(storageKey()) || undefined;
+
+/**
+ * @param {'GET' | 'POST' | 'PUT' | 'DELETE'} method
+ * @param {string} path
+ * @param {object} [data]
+ * @param {Session} [session]
+ * @returns {Promise<any>}
+ */
+function send(method, path, data, session) {
+  return new Promise((resolve, reject) => {
+    if (!baseUrl) throw new Error('Call tally.configure({ baseUrl }) first, in app.js.');
+    wx.request({
+      url: baseUrl + path,
+      method,
+      data,
+      header: session ? { Authorization: `Bearer ${session.token}` } : {},
+      timeout: TIMEOUT_MS,
+      // This runs for every status. A body that is not JSON is a proxy's page, and not the sidecar's reply.
+      success({ statusCode, data: body }) {
+        /** @type {Record<string, any> | undefined} */
+        const reply = typeof body === 'object' && body ? body : undefined;
+        if (statusCode < 300 && reply) return resolve(reply);
+        const detail = reply?.detail ?? `${baseUrl} answered ${statusCode}, and not as wptally does.`;
+        reject(new TallyError(statusCode, reply?.code ?? 'bad_reply', detail, reply?.retry_after));
+      },
+      fail: ({ errMsg }) => reject(new TallyError(0, 'network', errMsg)),
+    });
+  });
+}
+
+/** @param {unknown} error */
+const isUnauthorized = (error) => error instanceof TallyError && error.status === 401;
+
+/** @returns {Promise<Session>} */
+async function exchangeNewCode() {
+  const code = await new Promise((resolve, reject) => {
+    wx.login({
+      success: (reply) => resolve(reply.code),
+      fail: ({ errMsg }) => reject(new TallyError(0, 'login_failed', errMsg)),
+    });
+  });
+  const session = await send('POST', '/v1/wechat/login', { code });
+  wx.setStorageSync(storageKey(), session);
+  return session;
+}
+
+/**
+ * Returns the stored session, or logs in. Calls made meanwhile share that login.
+ *
+ * @param {Session} [refused] a session that the sidecar no longer takes
+ * @returns {Promise<Session>}
+ */
+async function login(refused) {
+  const stored = storedSession();
+  if (stored && stored.token !== refused?.token) return stored;
+  if (!loggingIn) {
+    // A code that has expired or was spent is worth one more try.
+    loggingIn = exchangeNewCode().catch((error) => (isUnauthorized(error) ? exchangeNewCode() : Promise.reject(error)));
+  }
+  try {
+    return await loggingIn;
+  } finally {
+    loggingIn = undefined;
+  }
+}
+
+/**
+ * Sends a request as the member, and once more with a new token after a 401. Every write is safe to repeat.
+ *
+ * @param {'GET' | 'POST' | 'PUT' | 'DELETE'} method
+ * @param {string} path
+ * @param {{ data?: object, orGuest?: boolean }} [options] `orGuest` goes on without a token if the login fails
+ */
+async function sendAsMember(method, path, { data, orGuest } = {}) {
+  /** @param {Session} [refused] */
+  const identify = (refused) => login(refused).catch((error) => (orGuest ? undefined : Promise.reject(error)));
+  const session = await identify();
+  try {
+    return await send(method, path, data, session);
+  } catch (error) {
+    if (!isUnauthorized(error)) throw error;
+    return send(method, path, data, await identify(session));
+  }
+}
+
+module.exports = { TallyError, configure, login, send, sendAsMember };

@@ -1,0 +1,55 @@
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { admin, newPhone, newPost, tally } = require('./wechat');
+
+const logins = (phone) => phone.requests.filter((line) => line.includes('login')).length;
+
+test('calls share one login, and one renewal after a 401', async () => {
+  const phone = newPhone();
+  const [me] = await Promise.all([tally.me(), tally.me(), tally.ledger()]);
+  assert.equal(me.name, `微信用户_${phone.openId.slice(-6)}`);
+  assert.equal(logins(phone), 1);
+
+  for (const key of phone.storage.keys()) phone.storage.set(key, { token: 'expired' });
+  const [again] = await Promise.all([tally.me(), tally.me(), tally.polls([])]);
+  assert.equal(again.user_id, me.user_id);
+  assert.equal(logins(phone), 2);
+});
+
+test('a bad code is replaced once, and reading needs no login', async () => {
+  newPhone().badCodes = 1;
+  await tally.login();
+
+  const phone = newPhone();
+  phone.badCodes = Infinity;
+  await assert.rejects(tally.me(), { status: 401, code: 'invalid_code' });
+  assert.equal(logins(phone), 2);
+  assert.equal((await tally.polls([newPost()])).posts.length, 1);
+});
+
+test('errors carry their cause', async () => {
+  const phone = newPhone();
+  await assert.rejects(tally.vote(newPost(), 'extreme'), { status: 422, code: 'unknown_option' });
+  phone.network = async () => ({ statusCode: 200, data: '<html>' });
+  await assert.rejects(tally.me(), { code: 'bad_reply' });
+  phone.network = () => Promise.reject(new Error('request:fail timeout'));
+  await assert.rejects(tally.me(), { status: 0, code: 'network' });
+});
+
+test('points and the leaderboard', async () => {
+  newPhone();
+  const { user_id } = await tally.login();
+  await admin('POST', `/v1/admin/users/${user_id}/adjustments`, { delta: 5000 });
+  assert.equal((await tally.me()).points, 5000);
+  assert.equal((await tally.ledger()).entries[0].delta, 5000);
+  assert.equal((await tally.leaderboard('7d', 1)).members[0].user_id, user_id);
+});
+
+test('views and likes', async () => {
+  newPhone();
+  const post = newPost();
+  assert.deepEqual([(await tally.view(post)).counted, (await tally.view(post)).counted], [true, false]);
+  assert.equal((await tally.react(post, 'like')).my_reaction, 'like');
+  assert.deepEqual((await tally.stats([post])).posts, [{ post_id: post, views: 1, likes: 1, dislikes: 0 }]);
+  assert.equal((await tally.react(post, null)).likes, 0);
+});
