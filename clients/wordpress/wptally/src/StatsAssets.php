@@ -1,0 +1,46 @@
+<?php
+
+namespace WPTally;
+
+/** The script and the style that the bar and the top list share. */
+final class StatsAssets
+{
+    /** The post whose page this is, if opening the page is a view of it. */
+    public static function viewedPost(): ?\WP_Post
+    {
+        $post = is_singular() && !is_preview() && !is_embed() ? get_queried_object() : null;
+        return $post instanceof \WP_Post && CountedPosts::has($post) && !post_password_required($post) ? $post : null;
+    }
+
+    public static function enqueueScript(): void
+    {
+        if (wp_script_is('wptally-stats')) {
+            return;
+        }
+        $config = [
+            'api' => Config::publicUrl('/v1'),
+            'post' => self::viewedPost()->ID ?? 0,
+            'link' => home_url('/?p='),
+            'failed' => __('Not saved. Please try again.', 'wptally'),
+        ];
+        $json = wp_json_encode($config, JSON_HEX_TAG);
+        wp_add_inline_script(Assets::script('stats'), "var wptallyStats = $json;", 'before');
+    }
+
+    /** Returns markup with whatever it needs. A feed or a REST reply runs no script, and gets nothing. */
+    public static function attach(string $markup): string
+    {
+        if (is_feed() || (defined('REST_REQUEST') && REST_REQUEST)) {
+            return '';
+        }
+        self::enqueueScript();
+        $style = Assets::style('stats');
+        if (!did_action('wp_head') || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
+            return $markup;
+        }
+        // The head has gone out. Left to the footer, the style would move what the visitor already sees.
+        ob_start();
+        wp_styles()->do_items([$style]);
+        return trim((string) ob_get_clean()) . $markup;
+    }
+}

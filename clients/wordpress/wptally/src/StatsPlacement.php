@@ -1,0 +1,79 @@
+<?php
+
+namespace WPTally;
+
+/** Has every counted post's page report its view, and adds the bar where the owner wants it. */
+final class StatsPlacement
+{
+    public const OPTION = 'wptally_bar';
+    public const POSITIONS = ['after', 'before', 'none'];
+
+    private const DEFAULTS = ['position' => 'after', 'post_types' => ['post'], 'lists' => false];
+
+    /** After shortcodes and blocks have rendered, so that a bar which the author placed can be seen. */
+    private const PRIORITY = 20;
+
+    public static function register(): void
+    {
+        add_action('wp_enqueue_scripts', [self::class, 'enqueue']);
+        foreach (['the_content', 'the_excerpt', 'render_block_core/post-excerpt'] as $filter) {
+            add_filter($filter, [self::class, 'addBar'], self::PRIORITY);
+        }
+    }
+
+    /**
+     * Where the bar shows by itself: one of POSITIONS, on which types, and whether also in lists of posts.
+     *
+     * @return array{position: string, post_types: string[], lists: bool}
+     */
+    public static function settings(): array
+    {
+        return (array) get_option(self::OPTION, []) + self::DEFAULTS;
+    }
+
+    public static function enqueue(): void
+    {
+        $post = StatsAssets::viewedPost();
+        if ($post) {
+            StatsAssets::enqueueScript();
+            if (self::wantsBar($post)) {
+                Assets::style('stats');
+            }
+        }
+    }
+
+    /**
+     * @param mixed $content a string, unless another filter has gone wrong
+     * @return mixed
+     */
+    public static function addBar($content)
+    {
+        $post = get_post();
+        if (!is_string($content) || !$post || !self::wantsBar($post) || !self::isPlaceFor($post)) {
+            return $content;
+        }
+        if (strpos($content, StatsBar::marker($post->ID)) !== false) {
+            return $content;
+        }
+        $bar = StatsBar::render($post);
+        return self::settings()['position'] === 'before' ? $bar . $content : $content . $bar;
+    }
+
+    private static function wantsBar(\WP_Post $post): bool
+    {
+        $settings = self::settings();
+        return $settings['position'] !== 'none' && in_array($post->post_type, (array) $settings['post_types'], true);
+    }
+
+    /** These filters also run for descriptions, excerpts and admin screens, where a bar would become stray text. */
+    private static function isPlaceFor(\WP_Post $post): bool
+    {
+        if (is_admin() || is_embed() || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
+            return false;
+        }
+        if (is_singular()) {
+            return current_filter() === 'the_content' && $post->ID === (StatsAssets::viewedPost()->ID ?? 0);
+        }
+        return self::settings()['lists'] && (is_home() || is_archive() || is_search());
+    }
+}
