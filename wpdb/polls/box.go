@@ -109,25 +109,13 @@ func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
 		return nil
 	}
 	b.poll.version++
-	var votes, tallies wpdb.Rows
-	forgotten := map[int64][]int64{}
-	at := now.UTC().Format(time.DateTime)
-	for who := range b.changedVotes {
-		if v, kept := b.votes[who]; kept {
-			votes.Add(who.post, b.poll.Key, who.user, v.choice, v.inherited, at)
-		} else {
-			forgotten[who.post] = append(forgotten[who.post], who.user)
-		}
-	}
-	for post, users := range forgotten {
-		if _, err := tx.Exec(ctx, "DELETE FROM {tally_poll_votes} WHERE post_id = ? AND poll = ? AND user_id IN "+wpdb.In(users), post, b.poll.Key); err != nil {
+	// One post can inherit more votes than fit in a statement.
+	for voters := range slices.Chunk(slices.Collect(maps.Keys(b.changedVotes)), wpdb.ChunkRows) {
+		if err := b.saveVotes(ctx, tx, voters, now.UTC().Format(time.DateTime)); err != nil {
 			return err
 		}
 	}
-	if err := votes.Exec(ctx, tx, `INSERT INTO {tally_poll_votes} (post_id, poll, user_id, choice, inherited, at) VALUES :rows
-		ON DUPLICATE KEY UPDATE choice = VALUES(choice), inherited = VALUES(inherited), at = VALUES(at)`); err != nil {
-		return err
-	}
+	var tallies wpdb.Rows
 	for _, post := range slices.Sorted(maps.Keys(b.changedPosts)) {
 		tallies.Add(post, b.poll.Key, jsonText(b.tallies[post].counts), jsonText(b.tallies[post].anonymous), b.poll.version)
 	}
@@ -137,6 +125,25 @@ func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
 	}
 	_, err := tx.Exec(ctx, "UPDATE {tally_polls} SET counts = ?, version = ? WHERE poll = ?", jsonText(b.poll.counts), b.poll.version, b.poll.Key)
 	return err
+}
+
+func (b *box) saveVotes(ctx context.Context, tx *wpdb.Tx, voters []voter, at string) error {
+	var kept wpdb.Rows
+	forgotten := map[int64][]int64{}
+	for _, who := range voters {
+		if v, isKept := b.votes[who]; isKept {
+			kept.Add(who.post, b.poll.Key, who.user, v.choice, v.inherited, at)
+		} else {
+			forgotten[who.post] = append(forgotten[who.post], who.user)
+		}
+	}
+	for post, users := range forgotten {
+		if _, err := tx.Exec(ctx, "DELETE FROM {tally_poll_votes} WHERE post_id = ? AND poll = ? AND user_id IN "+wpdb.In(users), post, b.poll.Key); err != nil {
+			return err
+		}
+	}
+	return kept.Exec(ctx, tx, `INSERT INTO {tally_poll_votes} (post_id, poll, user_id, choice, inherited, at) VALUES :rows
+		ON DUPLICATE KEY UPDATE choice = VALUES(choice), inherited = VALUES(inherited), at = VALUES(at)`)
 }
 
 // withBox locks a poll, opens a box, lets work change it, and saves it.

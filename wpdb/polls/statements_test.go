@@ -1,0 +1,59 @@
+package polls_test
+
+import (
+	"log/slog"
+	"testing"
+
+	"github.com/DATA-DOG/go-sqlmock"
+	"github.com/go-sql-driver/mysql"
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/polls"
+)
+
+// mockStore fails the test on any statement that it was not told to expect, after those that read the site.
+func mockStore(t *testing.T) (*polls.Store, sqlmock.Sqlmock) {
+	pool, mock, err := sqlmock.New()
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, mock.ExpectationsWereMet()) })
+	mock.ExpectQuery("wp_options").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("wp_tally_settings").WillReturnRows(sqlmock.NewRows(nil))
+	return polls.New(wpdb.Wrap(pool, pool, "wp_", slog.New(slog.DiscardHandler))), mock
+}
+
+func expectPoll(mock sqlmock.Sqlmock) {
+	mock.ExpectQuery("wp_tally_polls").WillReturnRows(sqlmock.NewRows(make([]string, 8)).
+		AddRow("difficulty", "How hard?", []byte(`[{"key":"easy"},{"key":"hard"}]`), true, nil, []byte("{}"), 0, 0))
+}
+
+func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
+	store, mock := mockStore(t)
+	posts, rows := make([]int64, 100), sqlmock.NewRows(make([]string, 3))
+	for i := range posts {
+		posts[i] = int64(i + 1)
+		rows.AddRow(posts[i], []byte(`{"easy":1}`), "easy")
+	}
+	mock.ExpectQuery("wp_posts").WillReturnRows(rows)
+	expectPoll(mock)
+
+	_, results, err := store.Results(t.Context(), polls.Difficulty, posts, 7)
+	require.NoError(t, err)
+	require.Len(t, results, 100)
+}
+
+func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
+	store, mock := mockStore(t)
+	mock.ExpectBegin()
+	mock.ExpectQuery("wp_posts").WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1))
+	expectPoll(mock)
+	mock.ExpectQuery("wp_tally_poll_tallies").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("wp_tally_poll_votes").WillReturnRows(sqlmock.NewRows(nil))
+	for _, table := range []string{"wp_tally_poll_votes", "wp_tally_poll_tallies", "wp_tally_polls"} {
+		mock.ExpectExec(table).WillReturnResult(sqlmock.NewResult(0, 1))
+	}
+	mock.ExpectCommit().WillReturnError(mysql.ErrInvalidConn)
+
+	_, err := store.Vote(t.Context(), polls.Difficulty, 1, 7, "easy")
+	require.ErrorIs(t, err, mysql.ErrInvalidConn)
+}
