@@ -76,6 +76,7 @@ func TestPersonalDataComesInPagesAndErasingKeepsAmounts(t *testing.T) {
 	a.Call("DELETE", path, a.AsAdmin()).Want(200)
 	require.Equal(t, []string{"his birthday"}, a.Strings("SELECT reason FROM {tally_ledger} WHERE reason <> ''"))
 	require.Equal(t, []string{"1005"}, a.Meta("user", member, "community_points"))
+	adjust(a, member, "first-0000000000000", `{"delta":5,"reason":"her birthday"}`).Want(200)
 	a.RequireVerified()
 
 	a.Call("GET", "/v1/admin/users/0/personal-data", a.AsAdmin()).WantProblem(404, "user_not_found")

@@ -196,8 +196,9 @@ func TestPublicNamesNeverShowALogin(t *testing.T) {
 		{"li", "Alice &amp; Li 🧶", "", "Alice & Li 🧶"},
 		{openid, openid, "微信用户_fwVJJE", "微信用户_fwVJJE"},
 		{openid, "wx_" + strings.ToLower(openid), openid, ""},
+		{"wx_" + openid, openid, "ann@intranet", ""},
 	} {
-		id := a.Exec("INSERT INTO {users} (user_login, display_name) VALUES (?, ?)", c.login, c.display)
+		id := a.Exec("INSERT INTO {users} (user_login, display_name, user_email) VALUES (?, ?, 'ann@intranet')", c.login, c.display)
 		a.AddMeta("user", id, "nickname", c.nickname)
 		if c.want == "" {
 			c.want = fmt.Sprint("Member ", id)
@@ -223,4 +224,15 @@ func TestRulesAreTidiedAndChecked(t *testing.T) {
 
 	require.JSONEq(t, `{"posts":{"recipe":5},"comment":3,"daily_post_cap":0,"daily_comment_cap":0,"excluded_roles":["editor"],"reverse_removed":true}`,
 		a.Call("GET", "/v1/admin/points/rules", a.AsAdmin()).Want(200).Body)
+}
+
+func TestADebtRanksBelowMembersWhoNeverEarned(t *testing.T) {
+	for _, idle := range []int{2, 300} {
+		site := wpdbtest.New(t)
+		site.AddMeta("user", 1, "community_points", "-5")
+		site.Exec("INSERT INTO {users} (user_login) SELECT n FROM " + wpdbtest.Series(idle))
+		a := apitest.Start(t, site)
+		require.Equal(t, idle+1, a.Call("GET", "/v1/me", a.As(1)).Want(200).Field("position"))
+		require.Equal(t, 1, a.Call("GET", "/v1/me", a.As(2)).Want(200).Field("position"))
+	}
 }

@@ -13,8 +13,8 @@ const (
 	applyRows = 100
 	// A run remembers this many failures, and logs them all.
 	maxFailures = 10
-	// More than this many rows, and more than one in massShare, looks like an accident and not like moderation.
-	massRows  = 100
+	// MassRows bounds ordinary change: more rows than this, and more than one in massShare, looks like an accident.
+	MassRows  = 100
 	massShare = 20
 )
 
@@ -94,7 +94,7 @@ func (r *Run) Apply(ctx context.Context, what string, ids []int64, work func(ids
 // HoldsBack reports whether a task must leave alone the rows that are missing or were changed from outside, because so
 // many are that a table may be half restored. what completes "120 of 900 …".
 func (r *Run) HoldsBack(what string, affected, total int64) bool {
-	if r.Force || affected <= massRows || affected*massShare <= total {
+	if r.Force || affected <= MassRows || affected*massShare <= total {
 		return false
 	}
 	notice := fmt.Sprintf("%d of %d %s. If a restore is under way, finish it; if the change is meant, run: wptally reconcile --force",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"html"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,36 +26,40 @@ func ExistingUsers(ctx context.Context, q Querier, ids []int64) (map[int64]bool,
 // name, else the nickname, else "Member" and the id.
 func PublicNames(ctx context.Context, q Querier, ids []int64) (map[int64]string, error) {
 	type user struct {
-		id                       int64
-		login, display, nickname string
+		id                              int64
+		login, email, display, nickname string
 	}
-	users, err := Select(ctx, q, func(u *user) []any { return []any{&u.id, &u.login, &u.display, &u.nickname} },
-		`SELECT u.ID, u.user_login, u.display_name, COALESCE((
+	users, err := Select(ctx, q, func(u *user) []any { return []any{&u.id, &u.login, &u.email, &u.display, &u.nickname} },
+		`SELECT u.ID, u.user_login, u.user_email, u.display_name, COALESCE((
 			SELECT LEFT(m.meta_value, 250) FROM {usermeta} m
 			WHERE m.user_id = u.ID AND CAST(m.meta_key AS BINARY) = 'nickname' ORDER BY m.umeta_id LIMIT 1), '')
 		 FROM {users} u WHERE u.ID IN `+In(ids))
 	names := make(map[int64]string, len(users))
 	for _, user := range users {
-		names[user.id] = publicName(user.id, user.login, user.display, user.nickname)
+		names[user.id] = publicName(user.id, []string{user.login, user.email}, user.display, user.nickname)
 	}
 	return names, err
 }
 
-// A login this long is an openid or an address, which must not show even as part of a name. A short one, such as "li",
-// is part of too many honest names.
-const longLogin = 20
+// Text this long that a name shares with a login is an openid or an address. Something short, such as "li", is part of
+// too many honest names.
+const tellingLength = 20
 
 var emailAddress = regexp.MustCompile(`\S@\S+\.\S`)
 
-func publicName(id int64, login string, candidates ...string) string {
-	login = strings.ToLower(strings.TrimSpace(login))
+func publicName(id int64, private []string, candidates ...string) string {
 	for _, name := range candidates {
 		name = strings.TrimSpace(html.UnescapeString(name)) // WordPress stores "&" as "&amp;".
-		lower := strings.ToLower(name)
-		showsLogin := lower == login || len(login) >= longLogin && strings.Contains(lower, login)
-		if name != "" && !showsLogin && !emailAddress.MatchString(name) {
+		shows := func(secret string) bool {
+			return overlaps(strings.ToLower(name), strings.ToLower(strings.TrimSpace(secret)))
+		}
+		if name != "" && !slices.ContainsFunc(private, shows) && !emailAddress.MatchString(name) {
 			return name
 		}
 	}
 	return "Member " + strconv.FormatInt(id, 10)
+}
+
+func overlaps(a, b string) bool {
+	return a == b || min(len(a), len(b)) >= tellingLength && (strings.Contains(a, b) || strings.Contains(b, a))
 }

@@ -49,6 +49,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode int) {
+	unsetEmptyVariables()
 	var line cli
 	parser := kong.Must(&line,
 		kong.Name("wptally"),

@@ -59,3 +59,12 @@ func TestServeRefusesASecretThatWouldForgetEveryGuest(t *testing.T) {
 	serveOnce("--forget-guests")
 	wptally(t, 0, "doctor")
 }
+
+func TestAnEmptyVariableMeansTheDefault(t *testing.T) {
+	configure(t, wpdbtest.NewUnmigrated(t))
+	t.Setenv("WORDPRESS_TABLE_PREFIX", wpdbtest.Prefix)
+	for _, name := range []string{"TABLE_PREFIX", "LOG_FORMAT", "LOG_LEVEL", "SCHEDULE_CREDIT", "SECRET_FILE"} {
+		t.Setenv("WPTALLY_"+name, "")
+	}
+	wptally(t, 0, "doctor")
+}

@@ -98,3 +98,13 @@ func valueOrFile(name, value, path string) (string, error) {
 	}
 	return strings.TrimRight(string(content), "\r\n"), nil
 }
+
+// unsetEmptyVariables makes NAME= mean the default, as an env file or Compose's ${NAME:-} intends. Taken as a value,
+// an empty WPTALLY_LISTEN would open every interface.
+func unsetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && (strings.HasPrefix(name, "WPTALLY_") || name == "WORDPRESS_TABLE_PREFIX") {
+			_ = os.Unsetenv(name) // It cannot fail for a name that is set.
+		}
+	}
+}

@@ -18,7 +18,8 @@ CREATE TABLE IF NOT EXISTS {tally_ledger} (
     balance   BIGINT          NOT NULL,
     object    ENUM ('post', 'comment') NULL,
     object_id BIGINT UNSIGNED NULL,
-    reason    VARCHAR(500)    COLLATE utf8mb4_unicode_520_ci NOT NULL,
+    -- NULL once erased.
+    reason    VARCHAR(500)    COLLATE utf8mb4_unicode_520_ci NULL,
     at        DATETIME        NOT NULL,
     -- Set on what may happen only once: an adjustment's idempotency key, or such as "credit:post:12".
     once_key  VARBINARY(128)  NULL,
@@ -42,5 +43,12 @@ CREATE TABLE IF NOT EXISTS {tally_subjects} (
     -- A comment's post, to tell afterwards whether the comment went only because its post did.
     post_id   BIGINT UNSIGNED NOT NULL DEFAULT 0,
     version   BIGINT          NOT NULL DEFAULT 0,
+    PRIMARY KEY (object, object_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- Drafts and held comments as adoption found them when it began. It is empty afterwards.
+CREATE TABLE IF NOT EXISTS {tally_awaited} (
+    object    ENUM ('post', 'comment') NOT NULL,
+    object_id BIGINT UNSIGNED NOT NULL,
     PRIMARY KEY (object, object_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;

@@ -42,7 +42,7 @@ func (s *Store) Adjust(ctx context.Context, key string, userID, delta int64, rea
 	switch {
 	case lookupErr != nil || !found:
 		return Entry{}, false, cmp.Or(lookupErr, err)
-	case first.UserID != want.UserID || first.Delta != want.Delta || first.Reason != want.Reason:
+	case first.UserID != want.UserID || first.Delta != want.Delta || first.Reason != want.Reason && !first.reasonErased:
 		return Entry{}, false, wpdb.Refuse(wpdb.Invalid, "idempotency_key_reused", "This Idempotency-Key was first used with another user, delta or reason.")
 	}
 	return first, false, nil

@@ -87,6 +87,7 @@ func TestAnInterruptedAdoptionCarriesOnAndKnowsWhereHistoryEnds(t *testing.T) {
 	f.Exec("INSERT INTO {users} (ID, user_login) SELECT n + 10, n FROM " + wpdbtest.Series(600))
 	f.Exec("INSERT INTO {usermeta} (user_id, meta_key, meta_value) SELECT n + 10, 'community_points', 3 FROM " + wpdbtest.Series(600))
 	f.Exec("INSERT INTO {posts} (post_author) SELECT ? FROM "+wpdbtest.Series(2500), f.member)
+	scheduled, held := f.AddPost(f.member, "future"), f.AddComment(1, f.member, "0")
 
 	// Every second chunk fails after its work, as if the process had died before the commit.
 	feature, chunks, errKilled := f.store.Feature(), 0, errors.New("killed")
@@ -101,11 +102,16 @@ func TestAnInterruptedAdoptionCarriesOnAndKnowsWhereHistoryEnds(t *testing.T) {
 	starts := 1
 	for ; errors.Is(f.Adopt(t.Context(), feature), errKilled); starts++ {
 		f.AddPost(f.member, "publish")
+		if starts == 2 {
+			f.SetPostStatus(scheduled, "publish")
+			f.SetCommentStatus(held, "1")
+		}
 	}
 
-	require.Equal(t, 6, starts)
+	require.Equal(t, 9, starts)
 	f.reconcile()
-	f.wantBalance(50)
+	f.wantBalance(8*10 + 10 + 2)
+	require.Zero(t, f.Int("SELECT COUNT(*) FROM {tally_awaited}"))
 	require.Equal(t, []string{"600 1800"}, f.Strings("SELECT CONCAT(COUNT(*), ' ', SUM(delta)) FROM {tally_ledger} WHERE kind IN ('opening', 'outside')"))
 }
 
@@ -152,4 +158,28 @@ func TestBackfillInsistsOnADateWhereBalancesWereCarriedOver(t *testing.T) {
 	_, err = f.store.Backfill(t.Context(), time.Date(2026, 1, 31, 16, 0, 0, 0, time.UTC), false)
 	require.NoError(t, err)
 	f.wantBalance(20)
+}
+
+func TestAdoptionSeesThroughATrashedPost(t *testing.T) {
+	f := beforeInstall(t)
+	post := f.AddPost(0, "trash")
+	spam, held := f.AddComment(post, f.member, "post-trashed"), f.AddComment(post, f.member, "post-trashed")
+	f.AddMeta("comment", spam, "_points_credited", "1")
+	f.AddMeta("post", post, "_wp_trash_meta_comments_status", fmt.Sprintf(`a:2:{i:%d;s:4:"spam";i:%d;s:1:"0";}`, spam, held))
+	f.install()
+
+	require.Equal(t, "unchanged predates_install", f.setComment(spam, "spam"))
+	require.Equal(t, "credited", f.setComment(held, "1"))
+}
+
+func TestAMarkerThatOldCodeAddsToHistoryIsTagged(t *testing.T) {
+	f := beforeInstall(t)
+	post := f.AddPost(f.member, "publish")
+	f.install()
+	f.AddMeta("post", post, "_points_credited", "1700000000")
+	f.reconcile()
+
+	require.Equal(t, []string{fmt.Sprint(post)}, f.Meta("post", post, "_points_credited_for"))
+	require.Empty(t, f.reconcile().Counts)
+	f.wantBalance(0)
 }

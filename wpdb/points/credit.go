@@ -6,7 +6,7 @@ import (
 	"wptally/wpdb"
 )
 
-// The job runs every five minutes by default, and a row costs the server about two microseconds.
+// The job runs every five minutes by default, and a row costs the server a few microseconds.
 const creditBudget = 200_000
 
 // credit settles what lost webhooks would have: first credits, restorations, held comments and the old code's markers.
@@ -17,7 +17,9 @@ func (s *Store) credit(ctx context.Context, run *wpdb.Run) error {
 			SELECT $id FROM $table LEFT JOIN {tally_subjects} s ON s.object = $object AND s.object_id = $id
 			WHERE $id BETWEEN :first AND :last AND CASE
 				WHEN s.state IS NULL THEN $status = $live OR ($status = '0' AND $user <> 0) OR $marked
-				ELSE s.state IN ('reversed', 'kept') AND $status = $live
+				WHEN s.state = 'reversed' THEN $status = $live
+				WHEN s.state = 'kept' THEN $status <> 'trash'
+				ELSE s.marked_at = 0 AND $marked
 			END`)
 		if err != nil {
 			return err

@@ -2,34 +2,46 @@ package points
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"wptally/wpdb/batch"
 )
 
-// maxTogether bounds a transaction that serves several deliveries.
-const maxTogether = 500
+// Concurrent deliveries share a transaction while that is small and quick. Otherwise each takes one of its own, so that
+// a locked or bad row holds up only the delivery that named it.
+const (
+	maxShared     = 500
+	sharedTimeout = 500 * time.Millisecond
+)
+
+var errNotShared = errors.New("not settled together with others")
 
 // Settle brings the subjects' points in line with their WordPress rows, all or none, and returns after the commit with
 // an outcome for each. It is safe to repeat.
 func (s *Store) Settle(ctx context.Context, subjects []Subject) ([]Outcome, error) {
-	return s.deliveries.Do(ctx, subjects)
+	outcomes, err := s.deliveries.Do(ctx, subjects)
+	if errors.Is(err, errNotShared) {
+		return s.outcomes(ctx, subjects)
+	}
+	return outcomes, err
 }
 
-// settleDeliveries settles concurrent deliveries in one transaction. If that fails each gets a transaction of its own,
-// so that a bad row fails only the delivery that named it.
-func (s *Store) settleDeliveries(ctx context.Context, deliveries [][]Subject) ([]batch.Result[[]Outcome], error) {
-	results := make([]batch.Result[[]Outcome], len(deliveries))
-	if all := slices.Concat(deliveries...); len(deliveries) > 1 && len(all) <= maxTogether {
-		if outcomes, err := s.outcomes(ctx, all); err == nil {
-			for i, delivery := range deliveries {
-				results[i].Value, outcomes = outcomes[:len(delivery)], outcomes[len(delivery):]
-			}
-			return results, nil
-		}
+func (s *Store) settleTogether(ctx context.Context, deliveries [][]Subject) ([]batch.Result[[]Outcome], error) {
+	all := slices.Concat(deliveries...)
+	if len(all) > maxShared {
+		return nil, errNotShared
 	}
+	ctx, cancel := context.WithTimeout(ctx, sharedTimeout)
+	defer cancel()
+	outcomes, err := s.outcomes(ctx, all)
+	if err != nil {
+		return nil, errNotShared
+	}
+	results := make([]batch.Result[[]Outcome], len(deliveries))
 	for i, delivery := range deliveries {
-		results[i].Value, results[i].Err = s.outcomes(ctx, delivery)
+		results[i].Value, outcomes = outcomes[:len(delivery)], outcomes[len(delivery):]
 	}
 	return results, nil
 }

@@ -52,7 +52,7 @@ func (s *Store) Names(ctx context.Context, entries []Entry) (map[int64]string, e
 // erase blanks the reasons that people typed, the one change that the ledger allows.
 func (s *Store) erase(ctx context.Context, userID int64) error {
 	return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		_, err := tx.Exec(ctx, "UPDATE {tally_ledger} SET reason = '' WHERE user_id = ? AND kind = 'adjustment' AND reason <> ''", userID)
+		_, err := tx.Exec(ctx, "UPDATE {tally_ledger} SET reason = NULL WHERE user_id = ? AND kind = 'adjustment' AND reason <> ''", userID)
 		return err
 	})
 }

@@ -13,6 +13,9 @@ import (
 	"wptally/wpdb/points"
 )
 
+// A delivery that fails in the shared transaction is tried once more, in its own.
+const sharedThenAlone = 2
+
 // mockedSettle settles post 7, which was paid, against a server that does as script says.
 func mockedSettle(t *testing.T, script func(sqlmock.Sqlmock)) ([]points.Outcome, error) {
 	pool, mock, err := sqlmock.New()
@@ -49,8 +52,12 @@ func expectReversal(mock sqlmock.Sqlmock) *sqlmock.ExpectedCommit {
 	return mock.ExpectCommit()
 }
 
-func TestAFailedCommitIsNeitherAcknowledgedNorRetried(t *testing.T) {
-	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) { expectReversal(mock).WillReturnError(mysql.ErrInvalidConn) })
+func TestAFailedCommitIsNotAcknowledged(t *testing.T) {
+	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
+		for range sharedThenAlone {
+			expectReversal(mock).WillReturnError(mysql.ErrInvalidConn)
+		}
+	})
 	require.True(t, wpdb.IsUnavailable(err), err)
 	require.Empty(t, outcomes)
 }
@@ -75,8 +82,10 @@ func TestAReadErrorNeverMeansThatThePostIsGone(t *testing.T) {
 		},
 	} {
 		_, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
-			fail(expectPaidRecord(mock))
-			mock.ExpectRollback()
+			for range sharedThenAlone {
+				fail(expectPaidRecord(mock))
+				mock.ExpectRollback()
+			}
 		})
 		require.ErrorIs(t, err, errRead, name)
 	}

@@ -191,3 +191,16 @@ func TestVerifyNamesEachBrokenInvariant(t *testing.T) {
 		require.Contains(t, f.Breaches(f.store.Feature()), want, damage)
 	}
 }
+
+func TestAMovedCommentGoesWithItsNewPost(t *testing.T) {
+	f := installed(t)
+	from, to := f.hostPost(), f.hostPost()
+	comment := f.paidComment(from)
+	f.Exec("UPDATE {comments} SET comment_post_ID = ?", to)
+	f.reconcile()
+
+	f.Delete("comment", comment)
+	f.Delete("post", to)
+	f.reconcile()
+	f.wantBalance(2)
+}

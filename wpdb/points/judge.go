@@ -79,7 +79,7 @@ func follow(s *subject, r record, rules Rules) verdict {
 	case standing == removed:
 		r.state = kept
 		return unchanged(r, "only_spam_reverses")
-	case standing == live:
+	case s.row.found:
 		r.state = paid
 	}
 	return unchanged(r, "already_credited")

@@ -38,7 +38,8 @@ type Entry struct {
 	Reason   string    `json:"reason"`
 	At       time.Time `json:"at"`
 
-	onceKey string
+	onceKey      string
+	reasonErased bool
 }
 
 // Filter narrows the ledger. A zero field does not narrow it.
@@ -125,6 +126,7 @@ func (s *Store) Statement(ctx context.Context, userID, cursor int64, limit int) 
 
 func selectEntries(ctx context.Context, q wpdb.Querier, where string, args ...any) ([]Entry, error) {
 	return wpdb.Select(ctx, q, func(e *Entry) []any {
-		return []any{&e.ID, &e.UserID, &e.Kind, &e.Delta, &e.Balance, &e.Object, &e.ObjectID, &e.Reason, &e.At}
-	}, "SELECT l.id, l.user_id, l.kind, l.delta, l.balance, l.object, l.object_id, l.reason, l.at FROM {tally_ledger} l WHERE "+where, args...)
+		return []any{&e.ID, &e.UserID, &e.Kind, &e.Delta, &e.Balance, &e.Object, &e.ObjectID, &e.Reason, &e.reasonErased, &e.At}
+	}, `SELECT l.id, l.user_id, l.kind, l.delta, l.balance, l.object, l.object_id, COALESCE(l.reason, ''), l.reason IS NULL, l.at
+		FROM {tally_ledger} l WHERE `+where, args...)
 }

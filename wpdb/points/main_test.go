@@ -1,6 +1,7 @@
 package points_test
 
 import (
+	"database/sql"
 	"fmt"
 	"testing"
 
@@ -102,4 +103,15 @@ func (f *fixture) wantBalance(want int) {
 		require.Equal(f.t, []string{fmt.Sprint(want)}, mirror)
 	}
 	require.Empty(f.t, f.Breaches(f.store.Feature()))
+}
+
+// lockMirror is a shop that has taken 4 from the member's community_points and not yet committed.
+func (f *fixture) lockMirror() *sql.Tx {
+	f.t.Helper()
+	row := f.Int("SELECT umeta_id FROM {usermeta} WHERE user_id = ? AND meta_key = 'community_points'", f.member)
+	shop, err := f.WordPress.BeginTx(f.t.Context(), nil)
+	require.NoError(f.t, err)
+	_, err = shop.Exec("UPDATE "+wpdbtest.Prefix+"usermeta SET meta_value = meta_value - 4 WHERE umeta_id = ?", row)
+	require.NoError(f.t, err)
+	return shop
 }

@@ -2,7 +2,6 @@ package points
 
 import (
 	"context"
-	"sync"
 
 	"wptally/wpdb"
 )
@@ -15,25 +14,22 @@ const (
 
 // refresh books what other code did to community_points, and mends that mirror and the markers.
 func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
-	heldBack := sync.OnceValues(func() (bool, error) { return s.massChange(ctx, run) })
+	changes := guard{
+		holdsBack: func() (bool, error) { return s.massChange(ctx, run) },
+		act:       func(users []int64) { s.rebook(ctx, run, "outside changes booked", users) },
+	}
 	err := run.Sweep(ctx, wpdb.Sweep{Name: "points.balances", Over: wpdb.Users, Budget: balanceBudget}, func(chunk wpdb.Chunk) error {
 		changed, damaged, err := s.compareBalances(ctx, chunk)
 		if err != nil {
 			return err
 		}
 		s.rebook(ctx, run, "community_points repaired", damaged)
-		if len(changed) == 0 {
-			return nil
-		}
-		held, err := heldBack()
-		if err == nil && !held {
-			s.rebook(ctx, run, "outside changes booked", changed)
-		}
-		return err
+		return changes.add(changed)
 	})
 	if err != nil {
 		return err
 	}
+	changes.flush()
 	for _, object := range objects {
 		sweep := wpdb.Sweep{Name: "points.markers", Over: object.records(), Budget: markerBudget}
 		err := s.sweep(ctx, run, object, sweep, judgeMirrors,

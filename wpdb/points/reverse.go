@@ -2,7 +2,6 @@ package points
 
 import (
 	"context"
-	"sync"
 
 	"wptally/wpdb"
 )
@@ -27,16 +26,9 @@ func (s *Store) reverse(ctx context.Context, run *wpdb.Run) error {
 }
 
 func (s *Store) reverseObject(ctx context.Context, run *wpdb.Run, object Object) error {
-	heldBack := sync.OnceValues(func() (bool, error) { return s.massDeletion(ctx, run, object) })
-	settleDeleted := func(ids []int64) error {
-		if len(ids) == 0 {
-			return nil
-		}
-		held, err := heldBack()
-		if err == nil && !held {
-			s.settleInRun(ctx, run, object, ids, judgeToday)
-		}
-		return err
+	deletions := guard{
+		holdsBack: func() (bool, error) { return s.massDeletion(ctx, run, object) },
+		act:       func(ids []int64) { s.settleInRun(ctx, run, object, ids, judgeToday) },
 	}
 	// WordPress deletes a post's comments before the post. A scheduled run that falls between the two would take them
 	// for deleted on their own, so it leaves deleted comments to the next run.
@@ -54,19 +46,22 @@ func (s *Store) reverseObject(ctx context.Context, run *wpdb.Run, object Object)
 			deferred = append(deferred, deleted...)
 			return nil
 		}
-		return settleDeleted(deleted)
+		return deletions.add(deleted)
 	})
-	if err != nil || !defers {
+	if err != nil {
 		return err
 	}
-	s.vanishedMu.Lock()
-	due := s.vanished
-	s.vanished = deferred
-	s.vanishedMu.Unlock()
-	return settleDeleted(due)
+	if defers {
+		s.vanishedMu.Lock()
+		s.vanished, deferred = deferred, s.vanished
+		s.vanishedMu.Unlock()
+		err = deletions.add(deferred)
+	}
+	deletions.flush()
+	return err
 }
 
-// reversible returns the paid subjects of a chunk that are spam or trashed, and those that are deleted.
+// reversible returns the paid subjects of a chunk that are spam, trashed or moved to another post, and those that are deleted.
 func (s *Store) reversible(ctx context.Context, object Object, chunk wpdb.Chunk) (flagged, deleted []int64, err error) {
 	type candidate struct {
 		id      int64
@@ -74,7 +69,7 @@ func (s *Store) reversible(ctx context.Context, object Object, chunk wpdb.Chunk)
 	}
 	candidates, err := wpdb.Select(ctx, s.db, func(c *candidate) []any { return []any{&c.id, &c.deleted} }, chunk.SQL(object.sql(`
 		SELECT s.object_id, $id IS NULL FROM `+recordsWithRows+` AND s.object_id BETWEEN :first AND :last
-		AND s.state IN ('paid', 'kept') AND ($status = 'spam' OR (s.state = 'paid' AND $status = 'trash') OR `+isDeleted+`)`)))
+		AND s.state IN ('paid', 'kept') AND ($status = 'spam' OR (s.state = 'paid' AND $status = 'trash') OR $post <> s.post_id OR `+isDeleted+`)`)))
 	for _, c := range candidates {
 		if c.deleted {
 			deleted = append(deleted, c.id)

@@ -42,6 +42,9 @@ func (s *Store) UpdateRules(ctx context.Context, change func(*Rules) error) (Rul
 			return Rules{}, err
 		}
 	}
+	if wpdb.IsUnavailable(catchUp.Err()) { // A row that is bad for good must not freeze the rules.
+		return Rules{}, catchUp.Err()
+	}
 	return storedRules.Update(ctx, s.db, func(rules *Rules) error {
 		posts := rules.Posts
 		rules.Posts = nil

@@ -86,6 +86,7 @@ func TestWhenOnlySpamReverses(t *testing.T) {
 	f.changeRules(func(rules *points.Rules) { rules.ReverseRemoved = true })
 	f.reconcile()
 	f.wantBalance(22)
-	f.setPost(trashed, "publish")
+	f.SetPostStatus(trashed, "draft")
+	f.reconcile()
 	require.Equal(t, "reversed", f.setPost(trashed, "trash"))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"wptally/wpdb"
 	"wptally/wpdb/points"
 	"wptally/wpdb/wpdbtest"
 )
@@ -213,11 +214,7 @@ func TestACreditWaitsForAShopThatHoldsTheRow(t *testing.T) {
 	f := installed(t)
 	f.paidPost()
 	post := f.AddPost(f.member, "publish")
-	shop, err := f.WordPress.BeginTx(t.Context(), nil)
-	require.NoError(t, err)
-	row := f.Int("SELECT umeta_id FROM {usermeta} WHERE meta_key = 'community_points'")
-	_, err = shop.Exec("UPDATE "+wpdbtest.Prefix+"usermeta SET meta_value = meta_value - 4 WHERE umeta_id = ?", row)
-	require.NoError(t, err)
+	shop := f.lockMirror()
 
 	settled := make(chan error)
 	go func() {
@@ -243,4 +240,21 @@ func TestParseBalance(t *testing.T) {
 		_, numeric := points.ParseBalance(text)
 		require.False(t, numeric, text)
 	}
+}
+
+func TestALockedMemberFailsNoOtherDelivery(t *testing.T) {
+	f := installed(t)
+	f.paidPost()
+	posts := []int64{f.AddPost(f.member, "publish"), f.AddPost(f.member, "publish"), f.AddPost(1, "publish"), f.AddPost(1, "publish")}
+	shop := f.lockMirror()
+	defer shop.Rollback() //nolint:errcheck // The lock is all that matters.
+
+	for i, err := range wpdbtest.AtOnce(len(posts), func(i int) error {
+		_, err := f.store.Settle(t.Context(), []points.Subject{{Object: points.Post, ID: posts[i]}})
+		return err
+	}) {
+		require.Equal(t, i < 2, wpdb.IsUnavailable(err), "delivery %d: %v", i, err)
+	}
+	require.Equal(t, []string{"20"}, f.Meta("user", 1, "community_points"))
+	f.wantBalance(10)
 }

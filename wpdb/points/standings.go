@@ -23,7 +23,11 @@ type Standing struct {
 	Points   int64  `json:"points"`
 }
 
-const livingAccounts = "{tally_accounts} a STRAIGHT_JOIN {users} u ON u.ID = a.user_id"
+const (
+	livingAccounts = "{tally_accounts} a STRAIGHT_JOIN {users} u ON u.ID = a.user_id"
+	// A user who has no account has 0.
+	everyUser = "{users} u LEFT JOIN {tally_accounts} a ON a.user_id = u.ID"
+)
 
 // Standing returns a member's balance and all-time position. It refuses a user who does not exist.
 func (s *Store) Standing(ctx context.Context, userID int64) (standing Standing, err error) {
@@ -44,8 +48,12 @@ func (s *Store) Standing(ctx context.Context, userID int64) (standing Standing, 
 }
 
 func (s *Store) membersAhead(ctx context.Context, userID, balance int64) (int64, error) {
+	richer := livingAccounts + " WHERE a.balance > ?"
+	if balance < 0 {
+		richer = everyUser + " WHERE COALESCE(a.balance, 0) > ?"
+	}
 	ahead, err := wpdb.Value[int64](ctx, s.db,
-		"SELECT COUNT(*) FROM (SELECT 1 FROM "+livingAccounts+" WHERE a.balance > ? AND a.user_id <> ? LIMIT ?) ahead", balance, userID, countedPositions)
+		"SELECT COUNT(*) FROM (SELECT 1 FROM "+richer+" AND u.ID <> ? LIMIT ?) ahead", balance, userID, countedPositions)
 	if err != nil || ahead < countedPositions {
 		return ahead, err
 	}
@@ -61,7 +69,7 @@ type tier struct{ balance, members int64 }
 
 func (s *Store) loadTiers(ctx context.Context, _ struct{}) ([]tier, error) {
 	tiers, err := wpdb.Select(ctx, s.db, func(t *tier) []any { return []any{&t.balance, &t.members} },
-		"SELECT a.balance, COUNT(*) FROM "+livingAccounts+" GROUP BY a.balance ORDER BY a.balance DESC")
+		"SELECT COALESCE(a.balance, 0) AS points, COUNT(*) FROM "+everyUser+" GROUP BY points ORDER BY points DESC")
 	for i := 1; i < len(tiers); i++ {
 		tiers[i].members += tiers[i-1].members
 	}

@@ -35,7 +35,7 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.deliveries = batch.New("points", s.settleDeliveries)
+	s.deliveries = batch.New("points", s.settleTogether)
 	s.leaders = wpdb.NewRecent(8, s.loadLeaders)
 	s.tiers = wpdb.NewRecent(1, s.loadTiers)
 	return s

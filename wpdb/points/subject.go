@@ -2,9 +2,10 @@ package points
 
 import (
 	"context"
-	"strconv"
+	"fmt"
 
 	"wptally/wpdb"
+	"wptally/wpdb/phpvalue"
 )
 
 // state is what has been decided about a subject.
@@ -115,46 +116,41 @@ func loadRows(ctx context.Context, q wpdb.Querier, object Object, ids []int64, b
 	rows, err := wpdb.Select(ctx, q, func(r *stored) []any { return []any{&r.id, &r.status, &r.typeName, &r.user, &r.userExists, &r.post} },
 		object.sql(`SELECT $id, $status, $type, $user, u.ID IS NOT NULL, $post
 			FROM $table LEFT JOIN {users} u ON u.ID = $user WHERE $id IN `)+wpdb.In(ids))
+	if err != nil {
+		return err
+	}
+	var trashedPosts []int64
 	for _, r := range rows {
 		r.found, r.standing = true, storageOf[object].standings[r.status]
-		byID[r.id].row = r.row
-	}
-	return err
-}
-
-// marker returns the time in the subject's own _points_credited. One that was copied from another subject is not its
-// own. A marker that holds no time counts as written now.
-func (s *subject) marker(now int64) (at int64, marked bool) {
-	text, marked := s.meta.Get(s.ID, markerKey)
-	if _, tagged := s.meta.Get(s.ID, markerForKey); !marked || tagged && !s.meta.Contains(s.ID, markerForKey, decimal(s.ID)) {
-		return 0, false
-	}
-	if at, err := strconv.ParseInt(text, 10, 64); err == nil && at > 0 {
-		return at, true
-	}
-	return now, true
-}
-
-// mirror notes the meta changes that a verdict calls for, and reports whether there are any.
-func (s *subject) mirror(v verdict) (changed bool) {
-	if !s.row.found {
-		return false
-	}
-	if v.Result == Pending {
-		return s.meta.Set(s.ID, pendingKey, "1")
-	}
-	if v.record.markedAt != 0 {
-		_, marked := s.marker(0)
-		// First, so that a duplicator which copies row by row never shows a marker without its tag.
-		changed = s.meta.Set(s.ID, markerForKey, decimal(s.ID))
-		if !marked || !v.record.inherited { // The old code's own marker stays as it wrote it.
-			changed = s.meta.Set(s.ID, markerKey, decimal(v.record.markedAt)) || changed
+		if byID[r.id].row = r.row; r.status == "post-trashed" {
+			trashedPosts = append(trashedPosts, r.post)
 		}
 	}
-	if v.record.state != open {
-		changed = s.meta.Delete(s.ID, pendingKey) || changed
-	}
-	return changed
+	return loadFormerStandings(ctx, q, wpdb.Sorted(trashedPosts), byID)
 }
 
-func decimal(number int64) string { return strconv.FormatInt(number, 10) }
+// loadFormerStandings finds the comments of trashed posts that were held, spam or trash before. WordPress gives them
+// all the status post-trashed, and keeps what they were in the post's meta.
+func loadFormerStandings(ctx context.Context, q wpdb.Querier, posts []int64, comments map[int64]*subject) error {
+	if len(posts) == 0 {
+		return nil
+	}
+	const key = "_wp_trash_meta_comments_status"
+	meta, err := wpdb.PostMeta.Read(ctx, q, posts, key)
+	if err != nil {
+		return err
+	}
+	for _, post := range posts {
+		text, _ := meta.Get(post, key)
+		value, _ := phpvalue.Decode(text) // Without it the comments stay dormant.
+		statuses, _ := value.(phpvalue.Array)
+		for _, entry := range statuses {
+			id, _ := entry.Key.(int64)
+			former := storageOf[Comment].standings[fmt.Sprint(entry.Value)]
+			if comment := comments[id]; comment != nil && comment.row.found && comment.row.standing == dormant && former != live {
+				comment.row.standing = former
+			}
+		}
+	}
+	return nil
+}

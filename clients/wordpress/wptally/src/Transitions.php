@@ -34,7 +34,7 @@ final class Transitions
      */
     public static function onPostStatus($to, $from = '', $post = null): void
     {
-        // An edit of a published post is reported, since it may bring a new type or a first author.
+        // An edit of a published post is reported too, which makes up for a webhook that was lost.
         if (($to !== $from || $to === 'publish') && !self::isScratch($post)) {
             self::add('post', (int) ($post->ID ?? 0), (string) $from, (string) $to);
         }

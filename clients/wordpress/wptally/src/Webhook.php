@@ -10,7 +10,7 @@ final class Webhook
 {
     private const MAX_TRANSITIONS = 500;
 
-    /** Seconds for which one request may hold a PHP worker. */
+    /** Seconds to wait for a reply, and after which a bulk job starts no further webhook. */
     private const TIMEOUT = 3;
 
     /** Seconds without webhooks after a failure, so that a hanging sidecar cannot tie up every worker. */
@@ -25,11 +25,16 @@ final class Webhook
         if ($failure && abs(time() - $failure['at']) < self::PAUSE) {
             return;
         }
+        $timeout = (float) apply_filters('wptally_webhook_timeout', self::TIMEOUT);
+        $lastStart = microtime(true) + $timeout;
         foreach (array_chunk($transitions, self::MAX_TRANSITIONS) as $chunk) {
-            $reply = self::post($chunk);
+            $reply = self::post($chunk, $timeout);
             if (is_wp_error($reply)) {
                 self::remember($reply);
                 return;
+            }
+            if (microtime(true) > $lastStart) {
+                break;
             }
         }
         if ($failure) {
@@ -64,7 +69,7 @@ final class Webhook
      * @param array<array{object: string, id: int, from: string, to: string}> $transitions
      * @return array<string, mixed>|\WP_Error
      */
-    private static function post(array $transitions)
+    private static function post(array $transitions, float $timeout)
     {
         $keys = Config::keys();
         if (is_wp_error($keys)) {
@@ -82,7 +87,6 @@ final class Webhook
             'webhook-timestamp' => (string) $now,
             'webhook-signature' => self::sign($keys, $id, $now, $body),
         ];
-        $timeout = (float) apply_filters('wptally_webhook_timeout', self::TIMEOUT);
         return Sidecar::send('POST', '/hooks/wordpress', $body, $headers, $timeout);
     }
 
