@@ -121,6 +121,11 @@ func TestSerialsButtonRecoversALostReply(t *testing.T) {
 	b.WaitText(serialsStatus, "Your number is 000001.")
 	require.Equal(t, "Your number is 000001.", serialsPress(b))
 	require.Equal(t, 1, browser.Eval[int](b, "issues.length"))
+	require.False(t, browser.Eval[bool](b, `{
+		const button = document.querySelector('.tally-counter-button');
+		button.dispatchEvent(new MouseEvent('click', { detail: 2 }));
+		button.disabled;
+	}`), "the late half of a double click starts nothing")
 	require.Equal(t, 1, serialsIssued(s))
 }
 

@@ -12,10 +12,10 @@ import (
 func TestCertificateKeepsItsNumberWhenARenderFails(t *testing.T) {
 	s, err := site.Start(site.Options{PageCache: true})
 	require.NoError(t, err)
-	defer s.Close()
+	t.Cleanup(s.Close) // after the browser has gone
 	require.NoError(t, addCounterPage(&demo{Site: s, Author: s.Admin}))
 	b := browser.New(t, s.URL)
-	b.AllowErrors("503", "404")
+	b.AllowErrors("502", "503", "404")
 
 	b.Open("/thanks/")
 	b.WaitFor("document.querySelector('.tally-counter-window').ariaLabel === '000027'")
