@@ -200,8 +200,8 @@ func TestPruneWaits30DaysAndHoldsBackFromMassDeletion(t *testing.T) {
 		require.Equal(t, n, s.Int("SELECT COUNT(*) FROM {tally_poll_tallies}"))
 		s.verified()
 	}
-	pruneAfter := func(days time.Duration) *wpdb.Run {
-		s.Advance(days * 24 * time.Hour)
+	pruneAfter := func(days int) *wpdb.Run {
+		s.Advance(time.Duration(days) * 24 * time.Hour)
 		return s.Reconcile(s.feature, wpdb.Prune)
 	}
 	s.Exec("DELETE FROM {posts} WHERE ID <= 2")
