@@ -10,6 +10,7 @@ namespace WPTally;
 final class Sidecar
 {
     private const ADMIN_TIMEOUT = 10;
+    private const PROBE_TIMEOUT = 5;
 
     /**
      * Calls a route with an admin token. The caller checks the user's capability first.
@@ -21,13 +22,12 @@ final class Sidecar
      */
     public static function admin(string $method, string $path, ?array $body = null, array $headers = [])
     {
-        $token = Token::admin();
-        if (is_wp_error($token)) {
-            return self::error($token->get_error_code(), $token->get_error_message());
+        $authorization = self::authorization();
+        if (is_wp_error($authorization)) {
+            return $authorization;
         }
         $json = $body === null ? null : wp_json_encode((object) $body);
-        $headers['Authorization'] = "Bearer $token";
-        $reply = self::send($method, $path, $json, $headers, self::ADMIN_TIMEOUT);
+        $reply = self::send($method, $path, $json, $authorization + $headers, self::ADMIN_TIMEOUT);
         if ($method !== 'GET') {
             FreshMeta::expire(); // also after an error: a write whose reply was lost may have committed
         }
@@ -42,51 +42,122 @@ final class Sidecar
      */
     public static function send(string $method, string $path, ?string $json, array $headers, float $timeout)
     {
-        $url = Config::url($path);
+        return self::request(Config::url(), $path, [
+            'method' => $method,
+            'headers' => $headers + ($json === null ? [] : ['Content-Type' => 'application/json']),
+            'body' => $json,
+            'timeout' => $timeout,
+        ]);
+    }
+
+    /**
+     * Asks for the status by another address of the sidecar, to see whether that works.
+     *
+     * @return array<string, mixed>|\WP_Error
+     */
+    public static function statusAt(string $base)
+    {
+        // No token goes to an address until it has answered as wptally does.
+        $health = self::request($base, '/healthz', ['timeout' => self::PROBE_TIMEOUT]);
+        if (is_wp_error($health) || ($health['status'] ?? '') !== 'alive') {
+            return is_wp_error($health) ? $health : self::stranger($base, 200);
+        }
+        $headers = self::authorization();
+        return is_wp_error($headers)
+            ? $headers
+            : self::request($base, '/v1/admin/status', ['headers' => $headers, 'timeout' => self::PROBE_TIMEOUT]);
+    }
+
+    /**
+     * Fetches a large reply into a temporary file, which is deleted when the request ends. This uses cURL itself,
+     * because WordPress's client notices neither a full disk nor, without cURL, a reply that breaks off.
+     *
+     * @return resource|\WP_Error the whole reply, ready to be read
+     */
+    public static function download(string $path)
+    {
+        $headers = self::authorization();
+        $file = function_exists('curl_exec') ? tmpfile() : false;
+        if (is_wp_error($headers) || !$file) {
+            $message = __('PHP needs the cURL extension and a temporary folder for this.', 'wptally');
+            return $file ? $headers : self::error('cannot_download', $message);
+        }
+        $curl = curl_init(Config::url($path));
+        curl_setopt_array($curl, [
+            CURLOPT_HTTPHEADER => ["Authorization: {$headers['Authorization']}"],
+            CURLOPT_FILE => $file,
+            CURLOPT_NOPROXY => '*',
+            CURLOPT_CONNECTTIMEOUT => self::ADMIN_TIMEOUT,
+            CURLOPT_LOW_SPEED_LIMIT => 1,
+            CURLOPT_LOW_SPEED_TIME => MINUTE_IN_SECONDS,
+            CURLOPT_TIMEOUT => HOUR_IN_SECONDS,
+        ]);
+        $isWhole = curl_exec($curl) && rewind($file);
+        $status = curl_getinfo($curl, CURLINFO_RESPONSE_CODE);
+        if (!$isWhole) {
+            /* translators: %s: the reason */
+            $brokeOff = sprintf(__('The reply from wptally broke off: %s', 'wptally'), curl_error($curl));
+            return $status ? self::error('bad_reply', $brokeOff) : self::unreachable(Config::url(), curl_error($curl));
+        }
+        if ($status === 200 && strpos((string) curl_getinfo($curl, CURLINFO_CONTENT_TYPE), 'text/csv') === 0) {
+            return $file;
+        }
+        return self::problem(Config::url(), $status, json_decode((string) fread($file, 64 * KB_IN_BYTES), true));
+    }
+
+    /** @return array{Authorization: string}|\WP_Error */
+    private static function authorization()
+    {
+        $token = Token::admin();
+        return is_wp_error($token)
+            ? self::error($token->get_error_code(), $token->get_error_message())
+            : ['Authorization' => "Bearer $token"];
+    }
+
+    /**
+     * @param array<string, mixed> $options as wp_remote_request() takes them
+     * @return array<string, mixed>|\WP_Error
+     */
+    private static function request(string $base, string $path, array $options)
+    {
+        $url = $base . $path;
         // A proxy for the site's outbound traffic cannot reach the sidecar, and must not see its tokens.
         $direct = static fn ($useProxy, $target) => $target === $url ? false : $useProxy;
         add_filter('pre_http_send_through_proxy', $direct, 10, 2);
         // Not wp_safe_remote_request, which refuses loopback addresses.
-        $response = wp_remote_request($url, [
-            'method' => $method,
-            'headers' => $headers + ($json === null ? [] : ['Content-Type' => 'application/json']),
-            'body' => $json,
-            'data_format' => 'body',
-            'timeout' => $timeout,
-            'redirection' => 0,
-        ]);
+        $response = wp_remote_request($url, $options + ['data_format' => 'body', 'redirection' => 0]);
         remove_filter('pre_http_send_through_proxy', $direct);
-        return is_wp_error($response) ? self::unreachable($response) : self::decode($response);
-    }
-
-    /**
-     * @param array<string, mixed> $response
-     * @return array<string, mixed>|\WP_Error
-     */
-    private static function decode(array $response)
-    {
+        if (is_wp_error($response)) {
+            return self::unreachable($base, $response->get_error_message());
+        }
         $status = (int) wp_remote_retrieve_response_code($response);
         $reply = $status === 204 ? [] : json_decode(wp_remote_retrieve_body($response), true);
-        if (is_array($reply) && $status >= 200 && $status < 300) {
-            return $reply;
-        }
-        if (is_string($reply['code'] ?? null) && is_string($reply['detail'] ?? null)) {
-            return self::error($reply['code'], $reply['detail'], $status);
-        }
-        /* translators: 1: a URL, 2: an HTTP status code */
-        $message = __('%1$s answered %2$d, but not as wptally does. Is it running there?', 'wptally');
-        return self::error('bad_reply', sprintf($message, Config::url(), $status), $status);
+        return is_array($reply) && $status >= 200 && $status < 300 ? $reply : self::problem($base, $status, $reply);
     }
 
-    private static function unreachable(\WP_Error $cause): \WP_Error
+    /** @param mixed $reply */
+    private static function problem(string $base, int $status, $reply): \WP_Error
     {
-        $why = $cause->get_error_message();
-        if ((new \WP_Http())->block_request(Config::url())) {
+        return is_string($reply['code'] ?? null) && is_string($reply['detail'] ?? null)
+            ? self::error($reply['code'], $reply['detail'], $status)
+            : self::stranger($base, $status);
+    }
+
+    private static function stranger(string $base, int $status): \WP_Error
+    {
+        /* translators: 1: a URL, 2: an HTTP status code */
+        $message = __('%1$s answered %2$d, but not as wptally does. Is it running there?', 'wptally');
+        return self::error('bad_reply', sprintf($message, $base, $status), $status);
+    }
+
+    private static function unreachable(string $base, string $why): \WP_Error
+    {
+        if ((new \WP_Http())->block_request($base)) {
             $why = __('WP_HTTP_BLOCK_EXTERNAL is on, so add its host to WP_ACCESSIBLE_HOSTS.', 'wptally');
         }
         /* translators: 1: a URL, 2: the reason */
         $message = __('wptally cannot be reached at %1$s: %2$s', 'wptally');
-        return self::error('unreachable', sprintf($message, Config::url(), $why));
+        return self::error('unreachable', sprintf($message, $base, $why));
     }
 
     private static function error(string $code, string $message, int $status = 0): \WP_Error

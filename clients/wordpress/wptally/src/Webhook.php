@@ -38,8 +38,13 @@ final class Webhook
             }
         }
         if ($failure) {
-            delete_option(self::FAILURE_OPTION);
+            self::forgetFailure();
         }
+    }
+
+    public static function forgetFailure(): void
+    {
+        delete_option(self::FAILURE_OPTION);
     }
 
     /**

@@ -1,0 +1,12 @@
+<?php
+
+// Takes part in Tools > Export Personal Data and Erase Personal Data.
+
+namespace WPTally;
+
+defined('ABSPATH') || exit;
+
+add_filter('wp_privacy_personal_data_exporters', [Privacy\Exporter::class, 'add']);
+add_filter('wp_privacy_personal_data_erasers', [Privacy\Eraser::class, 'add']);
+add_action('load-export-personal-data.php', [Privacy\Subject::class, 'addressRequest']);
+add_action('load-erase-personal-data.php', [Privacy\Subject::class, 'addressRequest']);

@@ -1,0 +1,105 @@
+<?php
+
+namespace WPTally\Admin;
+
+use WPTally\Assets;
+use WPTally\CountedPosts;
+
+/** Sortable columns in the Posts and Users lists. They read the mirrors, so the lists never wait for the sidecar. */
+final class Columns
+{
+    private const POST_KEYS = ['wptally_views' => '_tally_views', 'wptally_likes' => '_tally_likes'];
+    private const POINTS = 'wptally_points';
+
+    public static function register(): void
+    {
+        foreach (CountedPosts::types() as $type) {
+            add_filter("manage_{$type}_posts_columns", static fn ($columns) => $columns + [
+                'wptally_views' => esc_html__('Views', 'wptally'),
+                'wptally_likes' => esc_html__('Likes', 'wptally'),
+            ]);
+            add_filter("manage_edit-{$type}_sortable_columns", self::sortable(array_keys(self::POST_KEYS)));
+            add_action("manage_{$type}_posts_custom_column", [self::class, 'printPostCell'], 10, 2);
+        }
+        add_filter('posts_orderby', [self::class, 'orderPosts'], 10, 2);
+
+        $points = [self::POINTS => esc_html__('Points', 'wptally')];
+        add_filter('manage_users_columns', static fn ($columns) => $columns + $points);
+        add_filter('manage_users_sortable_columns', self::sortable([self::POINTS]));
+        add_filter('manage_users_custom_column', [self::class, 'userCell'], 10, 3);
+        add_action('pre_user_query', [self::class, 'orderUsers']);
+
+        foreach (['edit.php', 'users.php'] as $list) {
+            add_action("admin_print_styles-$list", static fn () => Assets::style('admin'));
+        }
+    }
+
+    public static function printPostCell(string $column, int $postId): void
+    {
+        if (isset(self::POST_KEYS[$column])) {
+            $url = CountedPosts::has(get_post($postId)) ? Views\Post::url($postId) : null;
+            echo self::cell((int) get_post_meta($postId, self::POST_KEYS[$column], true), $url);
+        }
+    }
+
+    /**
+     * @param string|null $cell
+     * @return string|null
+     */
+    public static function userCell($cell, string $column, int $userId)
+    {
+        return $column === self::POINTS
+            ? self::cell((int) get_user_meta($userId, 'community_points', true), Members::ledgerUrl($userId))
+            : $cell;
+    }
+
+    /**
+     * @param string $order
+     * @return string
+     */
+    public static function orderPosts($order, \WP_Query $query)
+    {
+        $column = $query->get('orderby');
+        if (!is_string($column) || !isset(self::POST_KEYS[$column])) {
+            return $order;
+        }
+        return self::order($query, 'post', self::POST_KEYS[$column]);
+    }
+
+    public static function orderUsers(\WP_User_Query $query): void
+    {
+        if ($query->get('orderby') === self::POINTS) {
+            $query->query_orderby = 'ORDER BY ' . self::order($query, 'user', 'community_points');
+        }
+    }
+
+    private static function cell(int $count, ?string $url): string
+    {
+        $text = Show::number($count);
+        return (string) ($url && current_user_can(Menu::CAPABILITY) ? Html::link($url, $text) : Html::join($text));
+    }
+
+    /**
+     * A subquery, because WordPress's own join drops rows that have no meta. Ties go by id, so pages do not overlap.
+     *
+     * @param \WP_Query|\WP_User_Query $query
+     */
+    private static function order($query, string $type, string $key): string
+    {
+        global $wpdb;
+        $query->set('cache_results', false);
+        $direction = strtoupper((string) $query->get('order')) === 'ASC' ? 'ASC' : 'DESC';
+        [$id, $rowId] = $type === 'user' ? ["$wpdb->users.ID", 'umeta_id'] : ["$wpdb->posts.ID", 'meta_id'];
+        $meta = _get_meta_table($type);
+        return "COALESCE((SELECT CAST(tally.meta_value AS SIGNED) FROM $meta tally
+            WHERE tally.{$type}_id = $id AND tally.meta_key = '$key'
+            ORDER BY tally.$rowId LIMIT 1), 0) $direction, $id DESC";
+    }
+
+    /** @param string[] $names columns that sort highest first at the first click */
+    private static function sortable(array $names): \Closure
+    {
+        $sortable = array_combine($names, array_map(static fn (string $name): array => [$name, true], $names));
+        return static fn ($columns) => $columns + $sortable;
+    }
+}

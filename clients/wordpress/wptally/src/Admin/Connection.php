@@ -1,0 +1,96 @@
+<?php
+
+namespace WPTally\Admin;
+
+use WPTally\Webhook;
+
+/** Whether this site and its sidecar can talk, and what to do if not. */
+final class Connection
+{
+    /** @var array<string, mixed>|Failure|null */
+    private static $status = null;
+
+    /**
+     * The reply of /v1/admin/status, asked for once in a request.
+     *
+     * @return array<string, mixed>
+     * @throws Failure
+     */
+    public static function status(): array
+    {
+        try {
+            self::$status ??= Api::get('/v1/admin/status');
+        } catch (Failure $failure) {
+            self::$status = $failure;
+        }
+        if (self::$status instanceof Failure) {
+            throw self::$status;
+        }
+        if (self::wasTakenForACopy()) {
+            Webhook::forgetFailure(); // that has been mended
+        }
+        return self::$status;
+    }
+
+    /** @return array<string|Html> paragraphs: for an outage what is wrong, why, and what to do */
+    public static function explain(Failure $failure): array
+    {
+        if (!$failure->isOutage()) {
+            return [$failure->getMessage()];
+        }
+        [$headline, $advice] = self::diagnose($failure->cause);
+        return [Html::tag('strong', $headline), $failure->getMessage(), $advice];
+    }
+
+    /** @return array{string, string} a headline, and what to do */
+    public static function diagnose(string $cause): array
+    {
+        switch ($cause) {
+            case 'wrong_site':
+                return [
+                    __('This site looks like a copy, so Tally will not count for it', 'wptally'),
+                    __('The original site’s data is safe: nothing done here changes it.', 'wptally') . ' '
+                    . __('Run a second wptally, and set WPTALLY_URL and WPTALLY_SECRET here to match it.', 'wptally'),
+                ];
+            case 'no_secret':
+            case 'bad_secret':
+                return [
+                    __('Tally is not set up yet', 'wptally'),
+                    __('Run “wptally secret”, and give its output to wptally and to wp-config.php.', 'wptally'),
+                ];
+            case 'invalid_token':
+            case 'unauthorized':
+                return [
+                    __('wptally does not accept this site’s secret', 'wptally'),
+                    __('Give wptally and wp-config.php the same WPTALLY_SECRET, and check their clocks.', 'wptally'),
+                ];
+            case 'unreachable':
+            case 'bad_reply':
+                return [
+                    __('wptally is not answering', 'wptally'),
+                    __('Check that “wptally serve” runs, and that WPTALLY_URL is its address.', 'wptally') . ' '
+                    . __('Points that are earned meanwhile will be paid when it is back.', 'wptally'),
+                ];
+        }
+        return [
+            __('wptally cannot do that just now', 'wptally'),
+            __('Try again in a moment. If this goes on, “wptally doctor” names the cause.', 'wptally'),
+        ];
+    }
+
+    /** Tells the admin of a staging copy why its posts earn nothing, in the places where they would wonder. */
+    public static function warnACopy(): void
+    {
+        $isRelevant = in_array(get_current_screen()->base ?? '', ['dashboard', 'edit', 'edit-comments', 'users'], true);
+        if ($isRelevant && current_user_can(Menu::CAPABILITY) && self::wasTakenForACopy()) {
+            $details = Html::link(Menu::url('overview'), __('See why', 'wptally'));
+            $headline = Html::tag('strong', self::diagnose('wrong_site')[0]);
+            echo Html::tag('div.notice.notice-warning', Show::paragraphs($headline, $details));
+        }
+    }
+
+    private static function wasTakenForACopy(): bool
+    {
+        return (Webhook::lastFailure()['code'] ?? '') === 'wrong_site';
+    }
+}

@@ -1,0 +1,79 @@
+<?php
+
+namespace WPTally\Admin\Counters;
+
+use WPTally\Admin\{Api, Failure, Form, Html, Menu, Screen};
+
+/** Makes a counter, or edits how it looks. Its mode and its sequence have screens that ask first. */
+final class Editor extends Screen
+{
+    private const BLANK = ['digits' => 6, 'cooldown_hours' => 12];
+
+    protected function heading(): string
+    {
+        return $this->isNew() ? __('New Counter', 'wptally') : __('Edit Counter', 'wptally');
+    }
+
+    protected function content(): Html
+    {
+        $key = $this->query->raw('counter');
+        $form = $this->form(fn (): array => $this->isNew() ? self::BLANK : Api::get(Counter::path($key)));
+        return Form::post(
+            Form::table(
+                Form::row(__('Name', 'wptally'), 'name', $form->input('name', ['required' => true])),
+                $this->isNew() ? Form::row(
+                    __('ID', 'wptally'),
+                    'key',
+                    $form->input('key', ['class' => 'regular-text code', 'required' => true]),
+                    __('A short name for shortcodes and the API, such as “thanks”. It cannot be changed.', 'wptally')
+                ) : Form::row(__('Shortcode', 'wptally'), null, Html::tag('code', "[tally_counter key=\"$key\"]")),
+                Form::row(
+                    __('Digits', 'wptally'),
+                    'digits',
+                    $form->number('digits'),
+                    __('Shorter numbers are padded with zeros. Longer ones are never cut.', 'wptally')
+                ),
+                Form::row(
+                    __('Prefix', 'wptally'),
+                    'prefix',
+                    $form->input('prefix', ['class' => 'wptally-number']),
+                    __('Optional. It goes before the digits.', 'wptally')
+                ),
+                Form::row(
+                    __('Cooldown', 'wptally'),
+                    'cooldown_hours',
+                    $form->number('cooldown_hours', __('hours', 'wptally')),
+                    __('How long a visitor waits for another live number. 0 means no wait.', 'wptally')
+                ),
+                Form::row(__('Sequence', 'wptally'), null, $this->isNew()
+                    ? __('A new counter gives test numbers until you make it live.', 'wptally')
+                    : Html::link(Counter::url('raise', $key), __('Carry on from a higher number', 'wptally')))
+            ),
+            Form::submit(__('Save Counter', 'wptally'), Menu::url('counters'))
+        );
+    }
+
+    protected function save(): array
+    {
+        $path = Counter::path($this->isNew() ? $this->posted->key('key') : $this->query->raw('counter'));
+        $counter = [
+            'name' => $this->posted->text('name'),
+            'digits' => $this->posted->count('digits', __('Digits', 'wptally')),
+            'prefix' => $this->posted->raw('prefix'), // "No. " ends in a space on purpose
+            'cooldown_hours' => $this->posted->hours('cooldown_hours', __('Cooldown', 'wptally')),
+        ];
+        try {
+            Api::send('PUT', $path, $counter, $this->isNew() ? ['If-None-Match' => '*'] : []);
+        } catch (Failure $failure) {
+            throw $failure->cause === 'counter_exists'
+                ? Failure::inField('key', __('There is already a counter with this ID.', 'wptally'))
+                : $failure;
+        }
+        return [__('Counter saved.', 'wptally'), Menu::url('counters')];
+    }
+
+    private function isNew(): bool
+    {
+        return $this->query->raw('counter') === '';
+    }
+}

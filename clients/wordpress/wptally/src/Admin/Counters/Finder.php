@@ -1,0 +1,59 @@
+<?php
+
+namespace WPTally\Admin\Counters;
+
+use WPTally\Admin\{Api, Connection, Failure, Form, Html, Input, Members, Screen, Show};
+
+/** Finds an issue by its number, typed bare or as it was printed. */
+final class Finder extends Screen
+{
+    protected function heading(): string
+    {
+        return __('Find a Number', 'wptally');
+    }
+
+    protected function content(): Html
+    {
+        $counter = Api::get(Counter::path($this->query->raw('counter')));
+        $typed = $this->query->raw('number');
+        $mode = $this->query->raw('mode') ?: $counter['mode'];
+        $mode = stripos($this->query->ascii('number'), 'TEST') === 0 ? 'test' : $mode;
+        $form = new Form(new Input(['number' => $typed, 'mode' => $mode]));
+        $modes = ['live' => __('Live numbers', 'wptally'), 'test' => __('Test numbers', 'wptally')];
+        $label = __('Number', 'wptally');
+        return Html::join(
+            Html::tag('h2', $counter['name']),
+            Form::get('counters', Form::hidden('view', 'find'), Form::hidden('counter', $counter['counter_key']), [
+                Html::tag(
+                    'div.wptally-filters',
+                    $form->input('number', ['class' => '', 'aria-label' => $label, 'placeholder' => $label]),
+                    $form->select('mode', __('Sequence', 'wptally'), $modes),
+                    Html::tag('button.button.button-primary', ['id' => 'submit'], __('Find', 'wptally'))
+                ),
+            ]),
+            $typed === '' ? null : $this->result($counter, $mode)
+        );
+    }
+
+    /** @param array<string, mixed> $counter */
+    private function result(array $counter, string $mode): Html
+    {
+        $prefix = preg_quote((new Input($counter))->ascii('prefix'), '/');
+        // A prefix of digits is one only in front of a number of full width.
+        $beforeDigits = ctype_digit($prefix) ? "(?=\d{{$counter['digits']}})" : '';
+        $bare = preg_replace("/^(TEST *)?($prefix$beforeDigits)?[# ]*/iu", '', $this->query->ascii('number'));
+        try {
+            $number = (new Input(['number' => $bare]))->count('number', __('Number', 'wptally'));
+            $issue = Api::get(Counter::path($counter['counter_key']) . "/numbers/$number", compact('mode'));
+        } catch (Failure $failure) {
+            return Show::notice($failure->isOutage() ? 'error' : 'warning', ...Connection::explain($failure));
+        }
+        $holder = $issue['user_id'] ? Members::link($issue['user_id']) : __('A guest, or not recorded', 'wptally');
+        return Show::card('issue', $issue['formatted'], Show::facts([
+            [__('Sequence', 'wptally'), Counter::badge($issue['mode'])],
+            [__('Issued', 'wptally'), Show::time($issue['issued_at'])],
+            [__('Issued to', 'wptally'), $holder],
+            [__('Issue ID', 'wptally'), Html::tag('code', $issue['issue_id'])],
+        ]));
+    }
+}

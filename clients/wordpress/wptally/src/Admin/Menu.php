@@ -1,0 +1,63 @@
+<?php
+
+namespace WPTally\Admin;
+
+/** The Tally menu, and which screen each of its URLs leads to. */
+final class Menu
+{
+    public const CAPABILITY = 'manage_options';
+
+    /** By section and `view`. A section's first screen is its default. */
+    private const SCREENS = [
+        'overview' => [Overview\Dashboard::class],
+        'points' => [Points\Ledger::class, 'adjust' => Points\Adjust::class, 'rules' => Points\Rules::class],
+        'polls' => [Polls\Listing::class, 'edit' => Polls\Editor::class, 'results' => Polls\Results::class],
+        'counters' => [
+            Counters\Listing::class,
+            'edit' => Counters\Editor::class,
+            'mode' => Counters\ModeSwitch::class,
+            'raise' => Counters\Raise::class,
+            'find' => Counters\Finder::class,
+        ],
+        'views' => [Views\Settings::class, 'post' => Views\Post::class],
+    ];
+
+    public static function add(): void
+    {
+        $root = self::slug('overview');
+        $name = __('Tally', 'wptally');
+        add_menu_page($name, $name, self::CAPABILITY, $root, '', 'dashicons-chart-bar', 58);
+        $titles = [
+            'overview' => __('Overview', 'wptally'),
+            'points' => __('Points', 'wptally'),
+            'polls' => __('Polls', 'wptally'),
+            'counters' => __('Counters', 'wptally'),
+            'views' => __('Views', 'wptally'),
+        ];
+        foreach ($titles as $section => $title) {
+            $hook = add_submenu_page($root, $title, $title, self::CAPABILITY, self::slug($section), '__return_null');
+            if ($hook) {
+                add_action("load-$hook", static fn () => self::open($section, $hook));
+            }
+        }
+    }
+
+    public static function slug(string $section): string
+    {
+        return $section === 'overview' ? 'wptally' : "wptally-$section";
+    }
+
+    /** @param array<string, int|string> $query */
+    public static function url(string $section, array $query = []): string
+    {
+        return admin_url('admin.php?' . http_build_query(['page' => self::slug($section)] + $query, '', '&'));
+    }
+
+    private static function open(string $section, string $hook): void
+    {
+        $class = self::SCREENS[$section][(new Input($_GET))->raw('view')] ?? self::SCREENS[$section][0];
+        $screen = new $class();
+        $screen->load();
+        add_action($hook, [$screen, 'render']);
+    }
+}

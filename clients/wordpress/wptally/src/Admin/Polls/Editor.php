@@ -1,0 +1,145 @@
+<?php
+
+namespace WPTally\Admin\Polls;
+
+use WPTally\Admin\{Api, Failure, Form, Html, Menu, Screen};
+
+/** Makes a poll, or edits one. An option keeps its key, and so its votes, when its label changes. */
+final class Editor extends Screen
+{
+    private const MAX_OPTIONS = 20;
+
+    protected function heading(): string
+    {
+        return $this->isNew() ? __('New Poll', 'wptally') : __('Edit Poll', 'wptally');
+    }
+
+    protected function content(): Html
+    {
+        $form = $this->form(fn (): array => $this->isNew() ? ['open' => true] : $this->saved());
+        $closesAt = $form->input('closes_at', ['type' => 'datetime-local', 'class' => '']);
+        return Form::post(
+            Form::table(
+                Form::row(__('Question', 'wptally'), 'question', $form->input('question', ['required' => true])),
+                $this->isNew() ? Form::row(
+                    __('Key', 'wptally'),
+                    'key',
+                    $form->input('key', ['class' => 'regular-text code', 'required' => true]),
+                    __('A short name for shortcodes and the API, such as “season”. It cannot be changed.', 'wptally')
+                ) : Form::row(__('Key', 'wptally'), null, Html::tag('code', $this->query->raw('poll'))),
+                Form::row(
+                    __('Options', 'wptally'),
+                    null,
+                    self::optionFields($form),
+                    __('At least two. Empty an option to drop it, which only works while it has no votes.', 'wptally')
+                ),
+                Form::row(__('Status', 'wptally'), null, $form->checkbox('open', __('Open for votes', 'wptally'))),
+                Form::row(
+                    __('Closing time', 'wptally'),
+                    'closes_at',
+                    $closesAt,
+                    /* translators: %s: a time zone, such as "Asia/Shanghai" */
+                    sprintf(__('Optional, in the site’s time zone (%s).', 'wptally'), wp_timezone_string())
+                )
+            ),
+            Form::submit(__('Save Poll', 'wptally'), Menu::url('polls'))
+        );
+    }
+
+    protected function save(): array
+    {
+        $key = $this->isNew() ? $this->posted->key('key') : $this->query->raw('poll');
+        $path = Poll::path($key);
+        if ($this->isNew() && in_array($key, array_column(Api::get('/v1/admin/polls')['polls'], 'poll'), true)) {
+            throw Failure::inField('key', __('There is already a poll with this key.', 'wptally'));
+        }
+        Api::send('PUT', $path, [
+            'question' => $this->posted->text('question'),
+            'options' => $this->options(),
+            'open' => $this->posted->isOn('open'),
+            'closes_at' => $this->closingTime(),
+        ]);
+        return [__('Poll saved.', 'wptally'), Menu::url('polls')];
+    }
+
+    private function isNew(): bool
+    {
+        return $this->query->raw('poll') === '';
+    }
+
+    /** @return array<string, mixed> */
+    private function saved(): array
+    {
+        $poll = Api::get(Poll::path($this->query->raw('poll')));
+        $closesAt = $poll['closes_at'] ? date_create($poll['closes_at'])->setTimezone(wp_timezone()) : null;
+        return ['closes_at' => $closesAt ? $closesAt->format('Y-m-d\TH:i') : ''] + $poll;
+    }
+
+    /** Every row is there, and the script shows the unused ones one at a time. */
+    private static function optionFields(Form $form): Html
+    {
+        $rows = [];
+        $shown = 3;
+        for ($i = self::MAX_OPTIONS - 1; $i >= 0; $i--) {
+            $key = $form->values->raw("options[$i][key]");
+            $shown = max($shown, $key . $form->values->raw("options[$i][label]") === '' ? 0 : $i + 1);
+            /* translators: %d: an option's place in a poll */
+            $label = sprintf(__('Option %d', 'wptally'), $i + 1);
+            array_unshift($rows, Html::tag(
+                'li',
+                ['hidden' => $i >= $shown],
+                $form->input("options[$i][label]", ['aria-label' => $label]),
+                $key === '' ? null : [Form::hidden("options[$i][key]", $key), ' ', Html::tag('code', $key)]
+            ));
+        }
+        $add = ['type' => 'button', 'id' => 'wptally-add-option', 'disabled' => $shown === self::MAX_OPTIONS];
+        return Html::join(
+            Html::tag('ol.wptally-options', $rows),
+            Html::tag('button.button', $add, __('Add Option', 'wptally'))
+        );
+    }
+
+    /** @return array<array{key: string, label: string}> */
+    private function options(): array
+    {
+        $rows = range(0, self::MAX_OPTIONS - 1);
+        $keys = array_map(fn (int $i): string => $this->posted->raw("options[$i][key]"), $rows);
+        $options = [];
+        foreach ($rows as $i) {
+            $label = $this->posted->text("options[$i][label]");
+            if ($label !== '') {
+                $keys[$i] = $keys[$i] === '' ? self::newKey($label, $i + 1, $keys) : $keys[$i];
+                $options[] = ['key' => $keys[$i], 'label' => $label];
+            }
+        }
+        if (count($options) < 2) {
+            throw Failure::inField('options[1][label]', __('A poll needs at least two options.', 'wptally'));
+        }
+        return $options;
+    }
+
+    /** @param string[] $taken */
+    private static function newKey(string $label, int $place, array $taken): string
+    {
+        $slug = trim(substr(preg_replace('/[^a-z0-9]+/', '-', strtolower(remove_accents($label))), 0, 28), '-');
+        $stem = preg_match('/^[a-z]/', $slug) ? $slug : 'option';
+        $key = $stem === 'option' ? "$stem-$place" : $stem;
+        while (in_array($key, $taken, true)) {
+            $key = "$stem-" . $place++;
+        }
+        return $key;
+    }
+
+    private function closingTime(): ?string
+    {
+        $typed = $this->posted->ascii('closes_at');
+        if ($typed === '') {
+            return null;
+        }
+        $time = date_create_immutable($typed, wp_timezone());
+        if (!$time) {
+            throw Failure::inField('closes_at', __('The closing time is not a date and time.', 'wptally'));
+        }
+        return gmdate('Y-m-d\TH:i:s\Z', $time->getTimestamp());
+    }
+}

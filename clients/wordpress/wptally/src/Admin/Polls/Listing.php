@@ -1,0 +1,93 @@
+<?php
+
+namespace WPTally\Admin\Polls;
+
+use WPTally\Admin\{Api, Export, Html, Menu, Screen, Show, Table};
+
+/** Every poll, with closing, reopening and deleting. */
+final class Listing extends Screen
+{
+    protected function heading(): string
+    {
+        return __('Polls', 'wptally');
+    }
+
+    protected function actions(): array
+    {
+        return [
+            self::action(Menu::url('polls', ['view' => 'edit']), __('New Poll', 'wptally')),
+            Export::button('votes', __('Export Votes', 'wptally')),
+        ];
+    }
+
+    protected function content(): Html
+    {
+        $columns = [
+            'question' => __('Question', 'wptally'),
+            'state' => __('Status', 'wptally'),
+            'total' => __('Votes', 'wptally'),
+            'results' => __('Over all posts', 'wptally'),
+            'shortcode' => __('Shortcode', 'wptally'),
+        ];
+        $rows = array_map([self::class, 'row'], Api::get('/v1/admin/polls')['polls']);
+        return Table::draw('polls', $columns, $rows, __('No polls yet.', 'wptally'));
+    }
+
+    protected function save(): ?array
+    {
+        $path = Poll::path($this->posted->raw('poll'));
+        $requests = [
+            'close' => ['PUT', ['open' => false], __('Poll closed.', 'wptally')],
+            'reopen' => ['PUT', ['open' => true], __('Poll reopened.', 'wptally')],
+            'extend' => ['PUT', ['open' => true, 'closes_at' => null], __('Poll reopened.', 'wptally')],
+            'delete' => ['DELETE', null, __('Poll deleted.', 'wptally')],
+        ];
+        if (!isset($requests[$this->posted->raw('do')])) {
+            return null;
+        }
+        [$method, $body, $message] = $requests[$this->posted->raw('do')];
+        Api::send($method, $path, $body);
+        return [$message, Menu::url('polls')];
+    }
+
+    /**
+     * @param array<string, mixed> $poll
+     * @return array<string, mixed>
+     */
+    private static function row(array $poll): array
+    {
+        $key = $poll['poll'];
+        $url = static fn (string $view): string => Menu::url('polls', ['view' => $view, 'poll' => $key]);
+        $button = static fn (string $do, string $label): Html => Table::button($label, ['do' => $do, 'poll' => $key]);
+        $hasExpired = $poll['closes_at'] && strtotime($poll['closes_at']) <= time();
+        $isDeletable = !$poll['total'] && $key !== 'difficulty';
+        return [
+            'question' => Html::tag('strong', Html::link($url('edit'), $poll['question'], 'row-title')),
+            'state' => self::state($poll),
+            'total' => Show::number($poll['total']),
+            'results' => $poll['total'] ? Poll::bars($poll['options'], $poll) : __('No votes yet', 'wptally'),
+            'shortcode' => Html::tag('code', "[tally_poll poll=\"$key\"]"),
+            'actions' => array_filter([
+                'edit' => Html::link($url('edit'), __('Edit', 'wptally')),
+                'results' => Html::link($url('results'), __('Results by post', 'wptally')),
+                'switch' => $poll['accepting_votes']
+                    ? $button('close', _x('Close', 'poll', 'wptally'))
+                    : $button($hasExpired ? 'extend' : 'reopen', __('Reopen', 'wptally')),
+                'delete' => $isDeletable ? $button('delete', __('Delete', 'wptally')) : null,
+            ]),
+        ];
+    }
+
+    /** @param array<string, mixed> $poll */
+    private static function state(array $poll): Html
+    {
+        if (!$poll['accepting_votes']) {
+            return Show::badge('quiet', _x('Closed', 'poll', 'wptally'));
+        }
+        $until = $poll['closes_at']
+            /* translators: %s: a date and time */
+            ? Html::tag('p.description', Html::format(__('Until %s', 'wptally'), Show::time($poll['closes_at'])))
+            : null;
+        return Html::join(Show::badge('good', _x('Open', 'poll', 'wptally')), $until);
+    }
+}

@@ -1,0 +1,46 @@
+<?php
+
+namespace WPTally\Admin\Polls;
+
+use WPTally\Admin\{Api, Export, Html, Screen, Show, Table};
+
+/** One poll's votes on each post. */
+final class Results extends Screen
+{
+    protected function heading(): string
+    {
+        return __('Poll Results', 'wptally');
+    }
+
+    protected function actions(): array
+    {
+        return [Export::button('votes', __('Export Votes', 'wptally'))];
+    }
+
+    protected function content(): Html
+    {
+        $path = Poll::path($this->query->raw('poll'));
+        $poll = Api::get($path);
+        $page = Api::get("$path/results", ['cursor' => $this->query->raw('cursor'), 'limit' => 20]);
+        $rows = array_map(static fn (array $post): array => [
+            'post' => Html::tag('strong', Show::post($post['post_id'])),
+            'total' => Show::number($post['total']),
+            'results' => Poll::bars($poll['options'], $post),
+        ], $page['posts']);
+        $columns = [
+            'post' => __('Post', 'wptally'),
+            'total' => __('Votes', 'wptally'),
+            'results' => __('Results', 'wptally'),
+        ];
+        /* translators: %s: a number of votes */
+        $total = _n('%s vote over all posts', '%s votes over all posts', $poll['total'], 'wptally');
+        return Html::join(
+            Show::card('poll', $poll['question'], [
+                Html::tag('p.description', sprintf($total, Show::number($poll['total']))),
+                Poll::bars($poll['options'], $poll),
+            ]),
+            Table::draw('results', $columns, $rows, __('No votes yet', 'wptally')),
+            Table::pager($page['next'])
+        );
+    }
+}

@@ -1,0 +1,129 @@
+<?php
+
+namespace WPTally\Admin;
+
+use WPTally\Config;
+use WPTally\Sidecar;
+
+/** Tally's tests in Tools > Site Health. One fault is reported once, and not again by each test that it prevents. */
+final class SiteHealth
+{
+    private const SECRET_FAULTS = ['no_secret', 'bad_secret', 'invalid_token', 'unauthorized'];
+
+    /**
+     * @param array<string, mixed> $tests
+     * @return array<string, mixed>
+     */
+    public static function addTests($tests): array
+    {
+        $labels = [
+            'connection' => __('Tally’s connection', 'wptally'),
+            'secret' => __('Tally’s secret', 'wptally'),
+            'public_url' => __('Tally’s public URL', 'wptally'),
+            'jobs' => __('Tally’s jobs', 'wptally'),
+        ];
+        foreach ($labels as $name => $label) {
+            $tests['direct']["wptally_$name"] = ['label' => $label, 'test' => static fn () => self::run($name, $label)];
+        }
+        return $tests;
+    }
+
+    /** @return array<string, mixed> */
+    private static function run(string $name, string $label): array
+    {
+        try {
+            $status = Connection::status();
+            [$verdict, $headline, $paragraphs] = [
+                'connection' => [self::class, 'connection'],
+                'secret' => [self::class, 'secret'],
+                'public_url' => [self::class, 'publicUrl'],
+                'jobs' => [self::class, 'jobs'],
+            ][$name]($status);
+        } catch (Failure $failure) {
+            [$verdict, $headline, $paragraphs] = self::outage($name, $label, $failure);
+        }
+        return [
+            'test' => "wptally_$name",
+            'status' => $verdict,
+            'label' => esc_html($headline),
+            'badge' => ['label' => __('Tally', 'wptally'), 'color' => 'blue'],
+            'description' => (string) Show::paragraphs(...$paragraphs),
+            'actions' => (string) Show::paragraphs(Html::link(Menu::url('overview'), __('Open Tally', 'wptally'))),
+        ];
+    }
+
+    /** @return array{string, string, array<string|Html>} a verdict, a headline and paragraphs, as do those below */
+    private static function outage(string $name, string $label, Failure $failure): array
+    {
+        [$headline, $advice] = Connection::diagnose($failure->cause);
+        if ($name === (in_array($failure->cause, self::SECRET_FAULTS, true) ? 'secret' : 'connection')) {
+            return ['critical', $headline, [$failure->getMessage(), $advice]];
+        }
+        /* translators: %s: the name of a test, such as "Tally’s jobs" */
+        return ['recommended', sprintf(__('Not checked: %s', 'wptally'), $label), [$headline]];
+    }
+
+    /** @param array<string, mixed> $status */
+    private static function connection(array $status): array
+    {
+        /* translators: 1: a version, 2: a URL */
+        $detail = sprintf(__('wptally %1$s answers at %2$s.', 'wptally'), $status['version'], Config::url());
+        return ['good', __('Tally is connected', 'wptally'), [$detail]];
+    }
+
+    private static function secret(): array
+    {
+        $detail = __('WordPress and wptally hold the same WPTALLY_SECRET.', 'wptally');
+        return ['good', __('wptally accepts this site’s secret', 'wptally'), [$detail]];
+    }
+
+    private static function publicUrl(): array
+    {
+        $url = \WP_Http::make_absolute_url(Config::publicUrl(), home_url('/'));
+        $reply = Sidecar::statusAt($url);
+        if (is_wp_error($reply)) {
+            // Many servers cannot call their own public address, or must log in to, though every visitor gets through.
+            $isUnknown = in_array($reply->get_error_data()['status'], [0, 401, 403], true)
+                && $reply->get_error_code() !== 'invalid_token' && $reply->get_error_code() !== 'wrong_site';
+            /* translators: %s: a link */
+            $proof = Html::format(__('When it works, %s shows “ready” in a browser.', 'wptally'), [
+                Html::link("$url/readyz", "$url/readyz"),
+            ]);
+            $advice = __('The web server must pass WPTALLY_PUBLIC_URL to wptally, without that prefix.', 'wptally');
+            $headline = $isUnknown
+                ? __('This server could not check Tally’s public URL', 'wptally')
+                : __('Visitors cannot reach wptally', 'wptally');
+            return [$isUnknown ? 'recommended' : 'critical', $headline, [$reply->get_error_message(), $advice, $proof]];
+        }
+        // With no proxy in between, the connection's own address is the visitor's.
+        if (!$reply['address_forwarded'] && $url !== Config::url()) {
+            return ['critical', __('Visitors’ addresses do not reach wptally', 'wptally'), [
+                __('All guests count as one visitor, so they share one view, like and cooldown.', 'wptally'),
+                __('Have the proxy send X-Forwarded-For, and list it in WPTALLY_TRUSTED_PROXIES.', 'wptally'),
+            ]];
+        }
+        /* translators: %s: a URL */
+        $detail = sprintf(__('It answers at %s, and is told each visitor’s address.', 'wptally'), $url);
+        return ['good', __('Visitors can reach wptally', 'wptally'), [$detail]];
+    }
+
+    /** @param array<string, mixed> $status */
+    private static function jobs(array $status): array
+    {
+        $paragraphs = [];
+        foreach ($status['jobs'] as $job) {
+            $about = implode(' ', Jobs::troubles($job)) ?: Jobs::purpose($job['job']);
+            $paragraphs[] = Html::join(Html::tag('code', $job['job']), ' (', Jobs::state($job)[1], ') ', $about);
+        }
+        $overdue = count(array_filter(array_column($status['jobs'], 'overdue')));
+        if ($overdue) {
+            /* translators: %d: a number of jobs */
+            $headline = _n('%d Tally job is overdue', '%d Tally jobs are overdue', $overdue, 'wptally');
+            return ['critical', sprintf($headline, $overdue), $paragraphs];
+        }
+        if (array_filter(array_map([Jobs::class, 'troubles'], $status['jobs']))) {
+            return ['recommended', __('A Tally job needs your attention', 'wptally'), $paragraphs];
+        }
+        return ['good', __('No Tally job is overdue', 'wptally'), $paragraphs];
+    }
+}

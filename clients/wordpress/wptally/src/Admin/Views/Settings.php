@@ -1,0 +1,122 @@
+<?php
+
+namespace WPTally\Admin\Views;
+
+use WPTally\Admin\{Api, Export, Failure, Form, Html, Menu, Screen, Show};
+use WPTally\StatsPlacement;
+
+/** What counts as a view, and where views and likes show. */
+final class Settings extends Screen
+{
+    private const COUNTING = '/v1/admin/stats/settings';
+    private const SITE = '/v1/admin/settings';
+
+    protected function heading(): string
+    {
+        return __('Views', 'wptally');
+    }
+
+    protected function actions(): array
+    {
+        return [Export::button('stats', __('Export Views and Likes', 'wptally'))];
+    }
+
+    protected function content(): Html
+    {
+        $form = $this->form(static function (): array {
+            $saved = Api::get(self::COUNTING) + Api::get(self::SITE) + ['bar' => StatsPlacement::settings()];
+            foreach (['bot_words', 'excluded_addresses', 'allowed_origins'] as $list) {
+                $saved[$list] = implode("\n", $saved[$list]);
+            }
+            return $saved;
+        });
+        return Form::post(
+            Html::tag('h2', __('What is counted', 'wptally')),
+            Show::paragraphs(__('Known bots, editors and a post’s own author never count as a view.', 'wptally')),
+            self::counting($form),
+            Html::tag('h2', __('Where it shows', 'wptally')),
+            self::placement($form),
+            Form::submit(__('Save Changes', 'wptally'))
+        );
+    }
+
+    protected function save(): array
+    {
+        Api::send('PUT', self::COUNTING, [
+            'window_hours' => $this->posted->count('window_hours', __('Count a visitor again after', 'wptally')),
+            'excluded_addresses' => $this->posted->lines('excluded_addresses', '\s,;、'),
+            'bot_words' => $this->posted->lines('bot_words'),
+        ]);
+        try {
+            Api::send('PUT', self::SITE, [
+                'post_types' => $this->posted->choices('post_types'),
+                'allowed_origins' => $this->posted->lines('allowed_origins', '\s,;、'),
+            ]);
+        } catch (Failure $failure) {
+            throw new Failure($failure->getMessage() . ' ' . __('Only “What is counted” was saved.', 'wptally'));
+        }
+        $position = $this->posted->raw('bar[position]');
+        update_option(StatsPlacement::OPTION, [
+            'position' => in_array($position, StatsPlacement::POSITIONS, true) ? $position : 'after',
+            'post_types' => array_map('sanitize_key', $this->posted->choices('bar[post_types]')),
+            'lists' => $this->posted->isOn('bar[lists]'),
+        ]);
+        return [__('Settings saved.', 'wptally'), Menu::url('views')];
+    }
+
+    private static function counting(Form $form): Html
+    {
+        return Form::table(
+            Form::row(
+                __('Count a visitor again after', 'wptally'),
+                'window_hours',
+                $form->number('window_hours', __('hours', 'wptally')),
+                __('Until then, coming back to the same post adds no view.', 'wptally')
+            ),
+            Form::row(
+                __('Addresses to leave out', 'wptally'),
+                'excluded_addresses',
+                $form->textarea('excluded_addresses'),
+                __('One a line: an address, or a network such as 203.0.113.0/24.', 'wptally')
+            ),
+            Form::row(
+                __('More bots to leave out', 'wptally'),
+                'bot_words',
+                $form->textarea('bot_words'),
+                __('One a line: a word from the bot’s User-Agent.', 'wptally')
+            )
+        );
+    }
+
+    private static function placement(Form $form): Html
+    {
+        return Form::table(
+            Form::row(
+                __('Post types', 'wptally'),
+                null,
+                $form->checkboxes('post_types', Show::postTypes()),
+                __('These have views, likes and polls. A type that you untick keeps its counts.', 'wptally')
+            ),
+            Form::row(__('The bar of views and likes', 'wptally'), null, $form->radios('bar[position]', [
+                'after' => __('Below the content', 'wptally'),
+                'before' => __('Above the content', 'wptally'),
+                'none' => __('Only where a shortcode, a block or the theme puts it', 'wptally'),
+            ])),
+            Form::row(
+                __('Add the bar to', 'wptally'),
+                null,
+                [
+                    $form->checkboxes('bar[post_types]', Show::postTypes()),
+                    $form->checkbox('bar[lists]', __('Also in archives and other lists of them', 'wptally')),
+                ],
+                __('Pages that a page cache holds change when it is emptied.', 'wptally')
+            ),
+            Form::row(
+                __('Other sites that may count', 'wptally'),
+                'allowed_origins',
+                $form->textarea('allowed_origins'),
+                __('One a line, such as https://app.example.com. This site needs no entry.', 'wptally')
+            )
+        );
+    }
+}

@@ -1,0 +1,41 @@
+<?php
+
+namespace WPTally\Privacy;
+
+use WPTally\Sidecar;
+
+/** Has the sidecar make a member's data anonymous. */
+final class Eraser
+{
+    /**
+     * @param array<string, mixed> $erasers
+     * @return array<string, mixed>
+     */
+    public static function add($erasers): array
+    {
+        $erasers['wptally'] = ['eraser_friendly_name' => __('Tally', 'wptally'), 'callback' => [self::class, 'erase']];
+        return $erasers;
+    }
+
+    /** @return array<string, mixed>|\WP_Error an error keeps the request open */
+    public static function erase(string $email)
+    {
+        $path = Subject::path($email);
+        $held = $path ? Sidecar::admin('GET', $path) : ['tables' => []];
+        $erased = $path && !is_wp_error($held) ? Sidecar::admin('DELETE', $path) : $held;
+        if (is_wp_error($erased)) {
+            return $erased;
+        }
+        $tables = array_column($held['tables'], 'name');
+        $retained = array_intersect_key([
+            'ledger' => __('Tally kept the amounts in the points ledger, and blanked their reasons.', 'wptally'),
+            'wechat' => __('The username is the WeChat openid, and stays until the user is deleted.', 'wptally'),
+        ], array_flip($tables));
+        return [
+            'items_removed' => (bool) $tables,
+            'items_retained' => (bool) $retained,
+            'messages' => array_values($retained),
+            'done' => true,
+        ];
+    }
+}

@@ -1,0 +1,32 @@
+<?php
+
+namespace WPTally\Privacy;
+
+/**
+ * Finds whom a privacy request is about. WordPress files each request under an e-mail address, and
+ * a member who came through WeChat has none, so theirs is filed under one that names their id.
+ */
+final class Subject
+{
+    private const FIELD = 'username_or_email_for_privacy_request';
+
+    /** Runs before WordPress reads its form, and checks the form's nonce. */
+    public static function addressRequest(): void
+    {
+        $typed = wp_unslash($_POST[self::FIELD] ?? null);
+        $user = is_string($typed) ? get_user_by('login', $typed) : false;
+        if ($user && !is_email($user->user_email)) {
+            $_POST[self::FIELD] = "user-{$user->ID}@wptally.invalid";
+            unset($_POST['send_confirmation_email']);
+        }
+    }
+
+    /** The sidecar's route to that person's data, or null if the address is not a member's. */
+    public static function path(string $email): ?string
+    {
+        $isStandIn = preg_match('/^user-([1-9]\d{0,17})@wptally\.invalid$/', $email, $match);
+        // An account comes first, or a member could take such an address and ask for another's data.
+        $userId = email_exists($email) ?: ($isStandIn ? $match[1] : 0);
+        return $userId ? "/v1/admin/users/$userId/personal-data" : null;
+    }
+}
