@@ -227,3 +227,17 @@ func TestAFailedFlushCountsNothingAndUsesNoSlot(t *testing.T) {
 	require.Equal(t, Outcome{Seen{Totals: Totals{post, Counts{Views: 1}}}, true}, f.view(post, guest(1)))
 	f.requireVerified()
 }
+
+func TestARefusedVisitLeavesTheRestOfItsBatchAlone(t *testing.T) {
+	f := newFixture(t)
+	draft, post := f.AddPost(1, "draft"), f.AddPost(1, "publish")
+
+	results, err := f.store.flush(t.Context(), []visit{
+		newVisit(draft, guest(1), view, NoReaction), newVisit(post, guest(1), view, NoReaction),
+		newVisit(draft, guest(2), react, Like), newVisit(post, guest(2), view, NoReaction),
+	})
+
+	require.NoError(t, err)
+	require.Equal(t, []error{wpdb.ErrPostNotFound, nil, wpdb.ErrPostNotFound, nil}, []error{results[0].Err, results[1].Err, results[2].Err, results[3].Err})
+	require.Equal(t, []int64{1, 2}, []int64{results[1].Value.Views, results[3].Value.Views})
+}

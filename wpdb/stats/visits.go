@@ -73,44 +73,53 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 	if err != nil {
 		return nil, err
 	}
-	authors, err := site.PublicPosts(ctx, s.db, postsOf(visits))
-	if err != nil {
-		return nil, err
-	}
+	var sh *sheet
 	results := make([]batch.Result[Outcome], len(visits))
-	admitted, places := make([]visit, 0, len(visits)), make([]int, 0, len(visits))
-	for i, v := range visits {
-		author, isPublic := authors[v.post]
-		if !isPublic {
-			results[i].Err = wpdb.ErrPostNotFound
-			continue
+	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+		authors, err := site.PublicPosts(ctx, tx, postsOf(visits))
+		if err != nil {
+			return err
 		}
-		if v.action == view && v.userID != 0 && v.userID == author {
-			v.action = look
+		admitted := admit(visits, authors)
+		if sh, err = openSheet(ctx, tx, postsOf(admitted)); err != nil {
+			return err
 		}
-		admitted, places = append(admitted, v), append(places, i)
-	}
-	if len(admitted) == 0 {
-		return results, nil
-	}
-
-	var lines map[int64]*line
-	err = s.change(ctx, postsOf(admitted), func(sh *sheet) error {
 		now := s.db.Now()
 		outcomes, err := sh.receive(ctx, admitted, moment{now, site.Day(now)}, settings.windowStart(now))
-		for i, outcome := range outcomes {
-			results[places[i]].Value = outcome
+		if err != nil {
+			return err
 		}
-		lines = sh.lines
-		return err
+		for i, v := range visits {
+			if _, isPublic := authors[v.post]; isPublic {
+				results[i], outcomes = batch.Result[Outcome]{Value: outcomes[0]}, outcomes[1:]
+			} else {
+				results[i] = batch.Result[Outcome]{Err: wpdb.ErrPostNotFound}
+			}
+		}
+		return sh.save(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
-	for post, l := range lines {
+	for post, l := range sh.lines {
 		s.totals.Set(post, l.Totals)
 	}
 	return results, nil
+}
+
+// admit returns the visits to public posts, with an author's view of their own made a look.
+func admit(visits []visit, authors map[int64]int64) []visit {
+	admitted := make([]visit, 0, len(visits))
+	for _, v := range visits {
+		author, isPublic := authors[v.post]
+		if v.action == view && v.userID != 0 && v.userID == author {
+			v.action = look
+		}
+		if isPublic {
+			admitted = append(admitted, v)
+		}
+	}
+	return admitted
 }
 
 // moment is a time, and the site's day at that time.
