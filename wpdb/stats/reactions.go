@@ -125,8 +125,9 @@ func deleteChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {
 	if len(pairs) == 0 {
 		return nil
 	}
-	match, args := matchPairs(pairs)
-	_, err := tx.Exec(ctx, "DELETE FROM {tally_reactions} WHERE "+match, args...)
+	// Spelt out, because MariaDB may scan the whole table for a DELETE that lists rows.
+	_, args := matchPairs(pairs)
+	_, err := tx.Exec(ctx, "DELETE FROM {tally_reactions} WHERE FALSE"+strings.Repeat(" OR post_id = ? AND visitor = ?", len(pairs)), args...)
 	return err
 }
 

@@ -175,11 +175,11 @@ func postsOf(visits []visit) []int64 {
 	return wpdb.Sorted(posts)
 }
 
-// matchPairs returns a condition that holds for these pairs' rows, in a form that every server reads by primary key.
+// matchPairs returns a SELECT's condition for these pairs' rows, of which there must be some.
 func matchPairs(pairs []pair) (string, []any) {
 	args := make([]any, 0, 2*len(pairs))
 	for _, p := range pairs {
 		args = append(args, p.post, []byte(p.visitor))
 	}
-	return "(" + strings.Repeat(" OR post_id = ? AND visitor = ?", len(pairs))[len(" OR "):] + ")", args
+	return "(post_id, visitor) IN (" + strings.Repeat(",(?,?)", len(pairs))[1:] + ")", args
 }
