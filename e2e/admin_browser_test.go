@@ -35,6 +35,7 @@ func TestAdminAnOwnersDay(t *testing.T) {
 	}
 	b.Follow("a.toplevel_page_wptally")
 	b.WaitText("#wptally-connection", "Connected")
+	b.Screenshot("admin-empty")
 
 	// A new rule prices what comes after it, and nothing before.
 	post := s.publish(member)
@@ -49,6 +50,7 @@ func TestAdminAnOwnersDay(t *testing.T) {
 	b.Fill("#wptally-delta", "-50")
 	b.Fill("#wptally-reason", `A mug, <b>"large"</b> &amp; blue`)
 	save("张三 has only 35 points.")
+	b.Screenshot("admin-refused")
 	b.Fill("#wptally-delta", " -5 ")
 	save("Took 5 points from 张三.")
 	require.Equal(t, `A mug, <b>"large"</b> &amp; blue`, b.Text("td.column-reason"))
@@ -109,8 +111,8 @@ func TestAdminAnOwnersDay(t *testing.T) {
 // The screenshots are worth a look after any change: set WPTALLY_SCREENSHOTS.
 func TestAdminScreensFitADeskAndAPhone(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, site.Options{SidecarEnv: []string{
-		"WPTALLY_SCHEDULE_CREDIT=@every 5m", "WPTALLY_SCHEDULE_REVERSE=@every 1m", "WPTALLY_SCHEDULE_REFRESH=@every 1m", "WPTALLY_SCHEDULE_PRUNE=@hourly",
+	s := newSite(t, site.Options{MUPlugins: adminQuietHealth, SidecarEnv: []string{
+		"WPTALLY_SCHEDULE_CREDIT=@every 5m", "WPTALLY_SCHEDULE_REVERSE=@every 1m", "WPTALLY_SCHEDULE_REFRESH=@every 1m", "WPTALLY_SCHEDULE_PRUNE=@every 1h",
 	}})
 	adminFillWithSamples(s)
 	b := adminBrowser(s)
@@ -129,6 +131,12 @@ func TestAdminScreensFitADeskAndAPhone(t *testing.T) {
 	}
 	look("posts", "/wp-admin/edit.php?orderby=wptally_views&order=desc")
 	look("users", "/wp-admin/users.php?orderby=wptally_points&order=desc")
+	s.exec(`UPDATE {p}tally_settings SET value = JSON_SET(value, '$.due_by', '2001-01-01T00:00:00Z', '$.error', 'A sample error') WHERE name = 'job.prune'`)
+	look("trouble", adminPath("overview"))
+	look("health", "/wp-admin/site-health.php")
+	b.Click(`[aria-controls="health-check-accordion-block-wptally_jobs"]`)
+	b.WaitText("#health-check-accordion-block-wptally_jobs", "A sample error")
+	b.Screenshot("admin-health-phone")
 	require.NoError(t, s.Sidecar.Stop())
 	look("down", adminPath("overview"))
 	b.WaitText(".wptally-admin .notice-error", "wptally is not answering")
@@ -148,12 +156,12 @@ func adminFillWithSamples(s *testSite) {
 			$made['Posts'][] = $post = wp_insert_post(['post_title' => "Sample: $title", 'post_status' => 'publish', 'post_author' => $made['Members'][$i % 3]]);
 			wp_insert_comment(['comment_post_ID' => $post, 'user_id' => $made['Members'][$i + 1], 'comment_content' => 'Lovely.']);
 		}
-		wp_spam_comment(wp_insert_comment(['comment_post_ID' => 1, 'user_id' => $made['Members'][4], 'comment_content' => 'Buy!']));
 		return $made;`))
 	s.adminAdjust(site.Member{ID: made.Members[0]}, 120, "Pattern of the month")
 	s.adminAdjust(site.Member{ID: made.Members[3]}, 60, "Proofreading")
 	s.adminAdjust(site.Member{ID: made.Members[0]}, -30, "Exchanged for a set of needles")
-	s.adminAdjust(s.Admin, 5, "Trying it out")
+	s.setCommentStatus(s.comment(1, site.Member{ID: made.Members[4]}, "1"), "spam")
+	s.adminAdjust(s.Admin, 2, "Trying it out")
 	s.adminPut("polls/season", `{"question":"Which season is it for?","closes_at":"2099-03-01T00:00:00Z",
 		"options":[{"key":"summer","label":"Summer"},{"key":"winter","label":"Winter"}]}`)
 	s.adminPut("counters/thanks", `{"name":"Thank-you certificates","mode":"live"}`)

@@ -174,7 +174,9 @@ func TestAdminCountersAreNeverOverwrittenOrLowered(t *testing.T) {
 	require.Equal(t, "No. 7-1201", s.adminIssue(s.Guest()))
 	require.Contains(t, o.open(adminPath("counters")), "0.5 hours")
 
-	find := func(typed string) string { return o.open(adminPath("counter-find") + "&number=" + url.QueryEscape(typed)) }
+	find := func(typed string) string {
+		return o.open(adminPath("counter-find") + "&number=" + url.QueryEscape(typed))
+	}
 	for typed, want := range map[string]string{"１２０１": "No. 7-1201", " no. 7-1201": "No. 7-1201", "TEST No. 7-0001": "TEST No. 7-0001"} {
 		require.Equal(t, []string{want}, adminTexts(find(typed), `id="wptally-issue"[^>]*><h2>(.*?)</h2>`), typed)
 	}

@@ -8,7 +8,7 @@ final class Jobs
     public static function purpose(string $job): string
     {
         return [
-            'credit' => __('Pays for posts and comments whose webhook was missed.', 'wptally'),
+            'credit' => __('Pays for what a lost webhook left unpaid.', 'wptally'),
             'reverse' => __('Takes back the points of spam and removed items.', 'wptally'),
             'refresh' => __('Copies the totals into WordPress’s own tables.', 'wptally'),
             'prune' => __('Removes expired records.', 'wptally'),

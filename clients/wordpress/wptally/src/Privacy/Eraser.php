@@ -21,16 +21,22 @@ final class Eraser
     public static function erase(string $email)
     {
         $path = Subject::path($email);
-        $held = $path ? Sidecar::admin('GET', $path) : ['tables' => []];
+        $held = $path ? Sidecar::admin('GET', $path) : ['tables' => [], 'done' => true];
         $erased = $path && !is_wp_error($held) ? Sidecar::admin('DELETE', $path) : $held;
         if (is_wp_error($erased)) {
             return $erased;
         }
         $tables = array_column($held['tables'], 'name');
-        $retained = array_intersect_key([
-            'ledger' => __('Tally kept the amounts in the points ledger, and blanked their reasons.', 'wptally'),
-            'wechat' => __('The username is the WeChat openid, and stays until the user is deleted.', 'wptally'),
-        ], array_flip($tables));
+        // Only the first page was read, so a later one may have held a WeChat link.
+        $mayHaveOpenId = in_array('wechat', $tables, true) || !$held['done'];
+        $retained = array_filter([
+            in_array('ledger', $tables, true)
+                ? __('Tally kept the amounts in the points ledger, and blanked their reasons.', 'wptally')
+                : null,
+            $mayHaveOpenId
+                ? __('A username that is a WeChat openid stays until the user is deleted.', 'wptally')
+                : null,
+        ]);
         return [
             'items_removed' => (bool) $tables,
             'items_retained' => (bool) $retained,

@@ -49,8 +49,8 @@ final class Dashboard extends Screen
     {
         return [
             'today' => __('Today', 'wptally'),
-            '7d' => __('Last 7 days', 'wptally'),
-            '30d' => __('Last 30 days', 'wptally'),
+            '7d' => __('7 days', 'wptally'),
+            '30d' => __('30 days', 'wptally'),
             'all' => __('All time', 'wptally'),
         ];
     }

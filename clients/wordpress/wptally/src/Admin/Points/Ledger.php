@@ -58,10 +58,10 @@ final class Ledger extends Tab
         /* translators: 1: a member's name, 2: a number of points */
         $format = _n('%1$s has %2$s point.', '%1$s has %2$s points.', abs($balance), 'wptally');
         $adjustUrl = Menu::url('points', ['view' => 'adjust', 'member' => "#$userId"]);
+        $sentence = Html::format($format, Members::name($userId), Html::tag('strong', Show::number($balance)));
         return Html::tag(
             'p.wptally-balance',
-            Html::format($format, Members::name($userId), Html::tag('strong', Show::number($balance))),
-            ' ',
+            Html::tag('span', $sentence),
             Html::link($adjustUrl, __('Adjust', 'wptally'), 'button')
         );
     }
@@ -75,8 +75,8 @@ final class Ledger extends Tab
             => Html::tag('label', "$label ", $form->input($name, ['type' => 'date', 'class' => '']));
         return Form::get('points', Html::tag(
             'div.wptally-filters',
-            $text('s', __('Search reasons, names', 'wptally')),
-            $text('member', __('ID, username or email', 'wptally')),
+            $text('s', __('Reason or name', 'wptally')),
+            $text('member', __('Member', 'wptally')),
             $form->select('kind', __('Kind', 'wptally'), ['' => __('All kinds', 'wptally')] + self::kinds()),
             $form->select('object', __('For', 'wptally'), [
                 '' => __('For anything', 'wptally'),
@@ -132,7 +132,7 @@ final class Ledger extends Tab
             'reversal' => _x('Taken back', 'ledger entry', 'wptally'),
             'restoration' => _x('Restored', 'ledger entry', 'wptally'),
             'adjustment' => _x('Adjustment', 'ledger entry', 'wptally'),
-            'outside' => _x('Changed outside Tally', 'ledger entry', 'wptally'),
+            'outside' => _x('Outside change', 'ledger entry', 'wptally'),
             'opening' => _x('Opening balance', 'ledger entry', 'wptally'),
             'import' => _x('Imported', 'ledger entry', 'wptally'),
         ];

@@ -27,7 +27,6 @@ final class Listing extends Screen
             'state' => __('Status', 'wptally'),
             'total' => __('Votes', 'wptally'),
             'results' => __('Over all posts', 'wptally'),
-            'shortcode' => __('Shortcode', 'wptally'),
         ];
         $rows = array_map([self::class, 'row'], Api::get('/v1/admin/polls')['polls']);
         return Table::draw('polls', $columns, $rows, __('No polls yet.', 'wptally'));
@@ -62,11 +61,13 @@ final class Listing extends Screen
         $hasExpired = $poll['closes_at'] && strtotime($poll['closes_at']) <= time();
         $isDeletable = !$poll['total'] && $key !== 'difficulty';
         return [
-            'question' => Html::tag('strong', Html::link($url('edit'), $poll['question'], 'row-title')),
+            'question' => [
+                Html::tag('strong', Html::link($url('edit'), $poll['question'], 'row-title')),
+                Html::tag('p', Html::tag('code', "[tally_poll poll=\"$key\"]")),
+            ],
             'state' => self::state($poll),
             'total' => Show::number($poll['total']),
             'results' => $poll['total'] ? Poll::bars($poll['options'], $poll) : __('No votes yet', 'wptally'),
-            'shortcode' => Html::tag('code', "[tally_poll poll=\"$key\"]"),
             'actions' => array_filter([
                 'edit' => Html::link($url('edit'), __('Edit', 'wptally')),
                 'results' => Html::link($url('results'), __('Results by post', 'wptally')),

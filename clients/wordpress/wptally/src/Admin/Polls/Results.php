@@ -23,7 +23,10 @@ final class Results extends Screen
         $poll = Api::get($path);
         $page = Api::get("$path/results", ['cursor' => $this->query->raw('cursor'), 'limit' => 20]);
         $rows = array_map(static fn (array $post): array => [
-            'post' => Html::tag('strong', Show::post($post['post_id'])),
+            'post' => [
+                Html::tag('strong', Show::post($post['post_id'])),
+                Html::tag('div.wptally-phone', Poll::bars($poll['options'], $post)),
+            ],
             'total' => Show::number($post['total']),
             'results' => Poll::bars($poll['options'], $post),
         ], $page['posts']);

@@ -77,13 +77,13 @@ final class Settings extends Screen
                 __('Addresses to leave out', 'wptally'),
                 'excluded_addresses',
                 $form->textarea('excluded_addresses'),
-                __('One a line: an address, or a network such as 203.0.113.0/24.', 'wptally')
+                __('One per line: an address, or a network such as 203.0.113.0/24.', 'wptally')
             ),
             Form::row(
                 __('More bots to leave out', 'wptally'),
                 'bot_words',
                 $form->textarea('bot_words'),
-                __('One a line: a word from the bot’s User-Agent.', 'wptally')
+                __('One per line: a word from the bot’s User-Agent.', 'wptally')
             )
         );
     }
@@ -100,7 +100,7 @@ final class Settings extends Screen
             Form::row(__('The bar of views and likes', 'wptally'), null, $form->radios('bar[position]', [
                 'after' => __('Below the content', 'wptally'),
                 'before' => __('Above the content', 'wptally'),
-                'none' => __('Only where a shortcode, a block or the theme puts it', 'wptally'),
+                'none' => __('Only where you place it yourself', 'wptally'),
             ])),
             Form::row(
                 __('Add the bar to', 'wptally'),
@@ -109,13 +109,13 @@ final class Settings extends Screen
                     $form->checkboxes('bar[post_types]', Show::postTypes()),
                     $form->checkbox('bar[lists]', __('Also in archives and other lists of them', 'wptally')),
                 ],
-                __('Pages that a page cache holds change when it is emptied.', 'wptally')
+                __('If you use a page cache, empty it to see a change.', 'wptally')
             ),
             Form::row(
                 __('Other sites that may count', 'wptally'),
                 'allowed_origins',
                 $form->textarea('allowed_origins'),
-                __('One a line, such as https://app.example.com. This site needs no entry.', 'wptally')
+                __('One per line, such as https://app.example.com. This site needs no entry.', 'wptally')
             )
         );
     }
