@@ -23,6 +23,7 @@ type cli struct {
 	Verify      verifyCommand      `cmd:"" help:"Check that every count adds up. Writes nothing."`
 	Reconcile   reconcileCommand   `cmd:"" help:"Run the jobs once, over everything."`
 	Backfill    backfillCommand    `cmd:"" help:"Pay for posts and comments that predate the install."`
+	Import      importCommand      `cmd:"" help:"Bring points, views, likes or votes from another plugin. Safe to repeat."`
 	Export      exportCommand      `cmd:"" help:"Print the ledger, votes, stats or issued numbers as CSV."`
 	Secret      secretCommand      `cmd:"" help:"Print a new secret."`
 	Token       tokenCommand       `cmd:"" help:"Print a token for the API."`

@@ -65,12 +65,16 @@ func (s *Store) personalData(userID int64) []wpdb.Table {
 	return []wpdb.Table{
 		{Name: "reactions", Columns: []string{"post_id", "reaction", "at"}, Rows: reactions},
 		{Name: "views", Columns: []string{"post_id", "at"}, Rows: views},
+		s.clearedTable(key),
 	}
 }
 
 // erase makes a member's reactions anonymous and removes their marks. No total moves.
 func (s *Store) erase(ctx context.Context, userID int64) error {
 	key := wpdb.Visitor{UserID: userID}.Key()
+	if err := s.barImports(ctx, userID); err != nil {
+		return err
+	}
 	if err := s.deleteMarks(ctx, "visitor = ?", key); err != nil {
 		return err
 	}

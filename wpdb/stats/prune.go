@@ -152,7 +152,7 @@ func (sh *sheet) dropDays(ctx context.Context, post int64) (found bool, err erro
 }
 
 func dropPost(ctx context.Context, tx *wpdb.Tx, post int64) error {
-	for _, table := range []string{"{tally_ranks}", "{tally_stats}"} {
+	for _, table := range []string{"{tally_imported_counts}", "{tally_reactions_cleared}", "{tally_ranks}", "{tally_stats}"} {
 		if _, err := tx.Exec(ctx, "DELETE FROM "+table+" WHERE post_id = ?", post); err != nil {
 			return err
 		}

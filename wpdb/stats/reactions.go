@@ -117,6 +117,9 @@ func (c *choices) save(ctx context.Context, tx *wpdb.Tx) error {
 	if err := deleteChoices(ctx, tx, cleared); err != nil {
 		return err
 	}
+	if err := noteCleared(ctx, tx, cleared); err != nil {
+		return err
+	}
 	return kept.Exec(ctx, tx, `INSERT INTO {tally_reactions} (post_id, visitor, reaction, reacted_at, day) VALUES :rows
 		ON DUPLICATE KEY UPDATE reaction = VALUES(reaction), reacted_at = VALUES(reacted_at), day = VALUES(day)`)
 }

@@ -1,0 +1,205 @@
+package imports
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wptally/wpdb"
+	"wptally/wpdb/points"
+)
+
+var roundings = map[string]func(float64) float64{"nearest": math.Round, "down": math.Floor, "up": math.Ceil}
+
+// pointTypes maps the name of each of a plugin's point types to the user meta that holds its balances. The balance is
+// what the member saw; the sum of the plugin's log may be another number.
+type pointTypes map[string]string
+
+func (im *importer) myCred(ctx context.Context) error {
+	names := []string{"mycred_default"}
+	declared, err := im.option(ctx, "mycred_types")
+	if err != nil {
+		return err
+	}
+	for _, entry := range declared {
+		names = append(names, fmt.Sprint(entry.Key))
+	}
+	log, err := im.table(ctx, "myCRED_log")
+	if err != nil {
+		return err
+	}
+	if log != "" {
+		logged, err := wpdb.Column[string](ctx, im.DB, "SELECT DISTINCT ctype FROM "+log+" WHERE ctype <> ''")
+		if err != nil {
+			return err
+		}
+		names = append(names, logged...)
+	}
+	types := pointTypes{}
+	for _, name := range names {
+		if found, err := im.hasMeta(ctx, users, name); err != nil {
+			return err
+		} else if found {
+			types[name] = name
+		}
+	}
+	if len(types) == 0 {
+		return im.notFound("no user has the meta %s", strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), " or "))
+	}
+	return im.balances(ctx, "myCred", types)
+}
+
+func (im *importer) gamiPress(ctx context.Context) error {
+	declared, err := wpdb.Column[string](ctx, im.DB, "SELECT post_name FROM {posts} WHERE post_type = 'points-type'")
+	if err != nil {
+		return err
+	}
+	keys, err := wpdb.Column[string](ctx, im.DB,
+		"SELECT DISTINCT CAST(meta_key AS BINARY) FROM {usermeta} WHERE meta_key LIKE '|_gamipress|_%|_points' ESCAPE '|'")
+	if err != nil {
+		return err
+	}
+	types := pointTypes{}
+	for _, key := range keys {
+		slug := strings.TrimSuffix(strings.TrimPrefix(key, "_gamipress_"), "_points")
+		isLastAward := strings.HasSuffix(key, "_new_points") && !slices.Contains(declared, slug)
+		if key == "_gamipress_"+slug+"_points" && !isLastAward {
+			types[slug] = key
+		}
+	}
+	if len(types) == 0 {
+		return im.notFound("no user has a meta of the form _gamipress_TYPE_points")
+	}
+	return im.balances(ctx, "GamiPress", types)
+}
+
+// balances settles every question before the first write.
+func (im *importer) balances(ctx context.Context, plugin string, types pointTypes) error {
+	chosen, err := im.chooseTypes(ctx, plugin, types)
+	if err != nil {
+		return err
+	}
+	chosen = slices.DeleteFunc(chosen, func(name string) bool { return types[name] == points.BalanceKey })
+	for _, name := range chosen {
+		if err := im.checkWhole(ctx, name, types[name]); err != nil {
+			return err
+		}
+	}
+	for name, key := range types {
+		if key == points.BalanceKey {
+			im.run.Count("skipped, point types that the first start adopted ("+name+")", 1)
+		} else if !slices.Contains(chosen, name) {
+			im.run.Count("skipped, point types not chosen ("+name+")", 1)
+		}
+	}
+	for _, name := range chosen {
+		if err := im.importType(ctx, plugin+": "+name, types[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) chooseTypes(ctx context.Context, plugin string, types pointTypes) (chosen []string, err error) {
+	names := slices.Sorted(maps.Keys(types))
+	for _, typed := range im.Types {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(typed)) })
+		if i < 0 {
+			return nil, wpdb.InvalidValue("%s has no balances of the type %q. It has: %s", plugin, typed, strings.Join(names, ", "))
+		}
+		if !slices.Contains(chosen, names[i]) {
+			chosen = append(chosen, names[i])
+		}
+	}
+	if len(chosen) > 0 {
+		return chosen, nil
+	}
+	if len(names) == 1 {
+		return names, nil
+	}
+	var list strings.Builder
+	for _, name := range names {
+		found, err := im.survey(ctx, name, types[name])
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(&list, "\n  %s: balances: %d, with a fraction: %d, points: %.15g", name, found.balances, found.fractional, found.sum)
+		if types[name] == points.BalanceKey {
+			list.WriteString(" (adopted at the first start, and never imported)")
+		}
+	}
+	return nil, wpdb.InvalidValue("%s has %d point types, and wptally has one balance. Nothing was imported.%s\n"+
+		"Choose one with --type NAME, or add several together with --type NAME,NAME", plugin, len(names), &list)
+}
+
+func (im *importer) checkWhole(ctx context.Context, name, key string) error {
+	if im.Round != "" {
+		return nil
+	}
+	found, err := im.survey(ctx, name, key)
+	if err != nil || found.fractional == 0 {
+		return err
+	}
+	return wpdb.InvalidValue("%d of %d balances of %s have a fraction (%s), and wptally's points are whole. Nothing was imported.\n"+
+		"Choose --round nearest, --round down or --round up", found.fractional, found.balances, name, found.example)
+}
+
+type survey struct {
+	balances, fractional int64
+	sum                  float64
+	example              string
+}
+
+func (im *importer) survey(ctx context.Context, name, key string) (found survey, err error) {
+	err = im.eachMeta(ctx, "checking "+name, users, key, func(user int64, value string, _ int64) error {
+		if balance, ok := parseNumber(value); ok {
+			found.balances, found.sum = found.balances+1, found.sum+balance
+			if balance != math.Trunc(balance) {
+				found.fractional, found.example = found.fractional+1, fmt.Sprintf("user %d has %.15g", user, balance)
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+func (im *importer) importType(ctx context.Context, source, key string) error {
+	batch := map[int64]int64{}
+	flush := func() error {
+		defer clear(batch)
+		return im.Points.ImportBalances(ctx, im.run, source, batch)
+	}
+	err := im.eachMeta(ctx, "importing "+source, users, key, func(user int64, value string, copies int64) error {
+		im.run.Count(skippedCopies, copies)
+		balance, ok := parseNumber(value)
+		if round := roundings[im.Round]; round != nil && round(balance) != balance {
+			balance = round(balance)
+			im.run.Count("balances rounded", 1)
+		}
+		if !ok || balance != math.Trunc(balance) { // A running plugin may have made a fraction since the check.
+			im.skipUnreadable("balances", "user_id", user, "key", key)
+			return nil
+		}
+		if batch[user] = int64(balance); len(batch) < batchRows {
+			return nil
+		}
+		return flush()
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+// parseNumber reads what points.ParseBalance does, and keeps the fraction.
+func parseNumber(text string) (number float64, ok bool) {
+	if _, numeric := points.ParseBalance(text); !numeric {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return number, err == nil
+}

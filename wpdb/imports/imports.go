@@ -1,0 +1,95 @@
+// Package imports reads what other plugins have stored, and hands it to the features. It only ever reads a source, and
+// it is the features that remember what they were given, in the transaction that adds it. So an import can be cut
+// short, repeated, or run twice at once.
+package imports
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"wptally/wpdb"
+	"wptally/wpdb/features"
+)
+
+// Options says what to import, and how.
+type Options struct {
+	Source string
+	DryRun bool
+	// Types chooses among a source's point types, and Round says what becomes of fractions of a point.
+	Types []string
+	Round string
+	// The post meta in which the recipes count.
+	ViewsKey, LikesKey, DislikesKey string
+	// Progress, if set, is told how far each step has got.
+	Progress func(step string, percent int)
+}
+
+var sources = map[string]func(*importer, context.Context) error{
+	"recipes":            (*importer).recipes,
+	"mycred":             (*importer).myCred,
+	"gamipress":          (*importer).gamiPress,
+	"post-views-counter": (*importer).postViewsCounter,
+	"wp-postviews":       (*importer).wpPostViews,
+	"wp-ulike":           (*importer).wpULike,
+}
+
+// Check refuses options that no site could make sense of.
+func (o Options) Check() error {
+	hasPoints := o.Source == "mycred" || o.Source == "gamipress"
+	switch {
+	case sources[o.Source] == nil:
+		return fmt.Errorf("there is no source %q. There are: %s", o.Source, strings.Join(slices.Sorted(maps.Keys(sources)), ", "))
+	case !hasPoints && (len(o.Types) > 0 || o.Round != ""):
+		return errors.New("--type and --round are only for mycred and gamipress")
+	case o.Round != "" && roundings[o.Round] == nil:
+		return fmt.Errorf("--round is nearest, down or up, not %q", o.Round)
+	case o.Source != "recipes" && len(o.counters()) > 0:
+		return errors.New("--views-key, --likes-key and --dislikes-key are only for recipes")
+	}
+	return checkCounters(o.counters())
+}
+
+// loggedValues is how many unreadable values are logged. All are counted.
+const loggedValues = 100
+
+type importer struct {
+	Options
+	*features.Set
+	run     *wpdb.Run
+	logging rate.Sometimes
+}
+
+// Run imports a source. It refuses, before it writes anything, a source that is not there or that needs a choice. The
+// run that it returns says what was done, also when an error cut it short.
+func Run(ctx context.Context, set *features.Set, options Options) (*wpdb.Run, error) {
+	im := &importer{
+		Options: options,
+		Set:     set,
+		run:     set.DB.NewRun(wpdb.RunOptions{Full: true, DryRun: options.DryRun}),
+		logging: rate.Sometimes{First: loggedValues},
+	}
+	if im.Progress == nil {
+		im.Progress = func(string, int) {}
+	}
+	if err := options.Check(); err != nil {
+		return im.run, err
+	}
+	return im.run, sources[options.Source](im, ctx)
+}
+
+func (im *importer) notFound(format string, args ...any) error {
+	return wpdb.Refuse(wpdb.NotFound, "source_not_found", "found nothing of %s in this database under the prefix %q: %s",
+		im.Source, im.DB.Prefix(), fmt.Sprintf(format, args...))
+}
+
+// skipUnreadable logs whose value it is, and never the value, which could be anything.
+func (im *importer) skipUnreadable(what string, where ...any) {
+	im.run.Count("skipped, unreadable "+what, 1)
+	im.logging.Do(func() { im.DB.Log.Warn("skipped, unreadable "+what, where...) })
+}

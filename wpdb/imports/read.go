@@ -1,0 +1,107 @@
+package imports
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"wptally/wpdb"
+	"wptally/wpdb/phpvalue"
+)
+
+// batchRows is how many members, posts or reactions a transaction takes, while it keeps their live writes waiting.
+const batchRows = 100
+
+// owners is WordPress's users or posts, and their meta.
+type owners struct {
+	wpdb.Span
+	meta, metaID, ownerID string
+}
+
+var (
+	users = owners{wpdb.Span{Table: "{users}", ID: "ID", Rows: batchRows}, "{usermeta}", "umeta_id", "user_id"}
+	posts = owners{wpdb.Span{Table: "{posts}", ID: "ID", Rows: batchRows}, "{postmeta}", "meta_id", "post_id"}
+)
+
+// walk visits ranges that together hold every positive id, so that what deleted owners have left is found too.
+func (im *importer) walk(ctx context.Context, step string, over owners, visit func(wpdb.Chunk) error) error {
+	total, err := over.Count(ctx, im.DB)
+	if err != nil {
+		return err
+	}
+	var done, last int64
+	err = over.Each(ctx, im.DB, func(chunk wpdb.Chunk) error {
+		im.Progress(step, int(min(100*done/max(total, 1), 99)))
+		done, last = done+batchRows, chunk.Last
+		return visit(chunk)
+	})
+	if err == nil {
+		err = visit(wpdb.Chunk{First: last + 1, Last: math.MaxInt64})
+	}
+	if err == nil {
+		im.Progress(step, 100)
+	}
+	return err
+}
+
+// stream calls visit after each row of a query has been scanned into fields.
+func (im *importer) stream(ctx context.Context, fields []any, visit func() error, query string, args ...any) error {
+	rows, err := im.DB.Query(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// eachMeta visits the value that WordPress shows for each owner of a key: that of the oldest row. copies is how many
+// later rows there are. An empty value is "0", as it is to PHP.
+func (im *importer) eachMeta(ctx context.Context, step string, of owners, key string, visit func(owner int64, value string, copies int64) error) error {
+	var owner, copies int64
+	var value string
+	query := `SELECT k.owner, COALESCE(NULLIF(LEFT(m.meta_value, 100), ''), '0'), k.copies FROM (
+			SELECT ` + of.ownerID + ` AS owner, MIN(` + of.metaID + `) AS oldest, COUNT(*) - 1 AS copies FROM ` + of.meta + `
+			WHERE ` + of.ownerID + ` BETWEEN :first AND :last AND CAST(meta_key AS BINARY) = ? GROUP BY ` + of.ownerID + `
+		) k JOIN ` + of.meta + ` m ON m.` + of.metaID + ` = k.oldest ORDER BY k.owner`
+	return im.walk(ctx, step, of, func(chunk wpdb.Chunk) error {
+		return im.stream(ctx, []any{&owner, &value, &copies}, func() error { return visit(owner, value, copies) }, chunk.SQL(query), []byte(key))
+	})
+}
+
+// hasMeta matches the key exactly, as PHP does. The first comparison is for the index.
+func (im *importer) hasMeta(ctx context.Context, of owners, key string) (bool, error) {
+	return wpdb.Value[bool](ctx, im.DB,
+		"SELECT EXISTS (SELECT 1 FROM "+of.meta+" WHERE meta_key = ? AND CAST(meta_key AS BINARY) = ?)", key, []byte(key))
+}
+
+// table returns the quoted name of a plugin's table, or "" if there is none. A move between servers can change its case.
+func (im *importer) table(ctx context.Context, name string) (quoted string, err error) {
+	want := im.DB.Prefix() + name
+	found, err := wpdb.Column[string](ctx, im.DB,
+		"SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND LOWER(table_name) = ?", strings.ToLower(want))
+	for _, table := range found {
+		// A prefix in another case is another site's, unless the server has lowered the whole name.
+		if table == want || quoted == "" && (strings.HasPrefix(table, im.DB.Prefix()) || table == strings.ToLower(want)) {
+			quoted = "`" + table + "`"
+		}
+	}
+	return quoted, err
+}
+
+// option returns a WordPress option that is an array. Any other is empty.
+func (im *importer) option(ctx context.Context, name string) (phpvalue.Array, error) {
+	text, err := wpdb.Value[string](ctx, im.DB, "SELECT option_value FROM {options} WHERE option_name = ?", name)
+	value, _ := phpvalue.Decode(text)
+	array, _ := value.(phpvalue.Array)
+	return array, err
+}
+
+const skippedCopies = "skipped, duplicate meta rows (the oldest counts)"

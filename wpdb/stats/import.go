@@ -1,0 +1,153 @@
+package stats
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"wptally/wpdb"
+)
+
+// Foreign is what another plugin has counted for a post, without the reactions that are members' own.
+type Foreign struct {
+	Total Counts
+	// Days is the part of the total that has a date, by YYYY-MM-DD.
+	Days map[string]Counts
+}
+
+// ImportCounts adds to each post what a source has counted above the highest that was imported from it. It takes
+// nothing away. A post need not be public, since it may become so.
+func (s *Store) ImportCounts(ctx context.Context, run *wpdb.Run, source string, counted map[int64]*Foreign) error {
+	posts := slices.Sorted(maps.Keys(counted))
+	return s.importWith(ctx, run, posts, func(q wpdb.Querier, plan *importPlan) error {
+		existing, err := existingPosts(ctx, q, posts)
+		if err != nil {
+			return err
+		}
+		type row struct {
+			postDay
+			Counts
+		}
+		rows, err := wpdb.Select(ctx, q, func(r *row) []any { return []any{&r.post, &r.day, &r.Views, &r.Likes, &r.Dislikes} },
+			"SELECT post_id, CAST(day AS CHAR), views, likes, dislikes FROM {tally_imported_counts} WHERE post_id IN "+wpdb.In(posts)+" AND source = ?",
+			[]byte(source))
+		imported := make(map[postDay]Counts, len(rows))
+		for _, r := range rows {
+			imported[r.postDay] = r.Counts
+		}
+		for _, post := range posts {
+			if slices.Contains(existing, post) {
+				plan.addForeign(source, post, counted[post], imported)
+			} else if counted[post].Total != (Counts{}) {
+				plan.report["skipped, counts of deleted posts"]++
+			}
+		}
+		return err
+	})
+}
+
+// importPlan is what an import will write, and say.
+type importPlan struct {
+	today     string
+	anonymous map[postDay]Counts
+	imported  wpdb.Rows
+	choices   []choice
+	report    map[string]int64
+}
+
+func (p *importPlan) addForeign(source string, post int64, counted *Foreign, imported map[postDay]Counts) {
+	riseOn := func(day string, now Counts) Counts {
+		before := imported[postDay{post, day}]
+		rise := now.above(before)
+		if highest := before.plus(rise); highest != before {
+			p.imported.Add(post, []byte(source), day, highest.Views, highest.Likes, highest.Dislikes)
+		}
+		return rise
+	}
+	add := func(day string, delta Counts) {
+		if key := (postDay{post, min(day, p.today)}); delta != (Counts{}) { // A source's UTC day may not have begun here.
+			p.anonymous[key] = p.anonymous[key].plus(delta)
+		}
+	}
+
+	rest := riseOn(undated, counted.Total)
+	p.report["views imported"] += rest.Views
+	p.report["anonymous likes imported"] += rest.Likes
+	p.report["anonymous dislikes imported"] += rest.Dislikes
+	if imported[postDay{post, undated}].above(counted.Total) != (Counts{}) {
+		p.report["kept, counts that have since dropped in the source"]++
+	} else if rest == (Counts{}) && counted.Total != (Counts{}) {
+		p.report["skipped, counts already imported"]++
+	}
+
+	// The total decides how much is added. Days only date it, newest first, and only undated views may be negative.
+	for _, day := range slices.Backward(slices.Sorted(maps.Keys(counted.Days))) {
+		rise := riseOn(day, counted.Days[day])
+		rise.Likes, rise.Dislikes = min(rise.Likes, rest.Likes), min(rise.Dislikes, rest.Dislikes)
+		add(day, rise)
+		rest = rest.plus(rise.negated())
+	}
+	add(undated, rest)
+}
+
+// above returns by how much each count exceeds the other's, or 0.
+func (c Counts) above(other Counts) Counts {
+	return Counts{max(c.Views-other.Views, 0), max(c.Likes-other.Likes, 0), max(c.Dislikes-other.Dislikes, 0)}
+}
+
+// importWith makes a plan without a lock, which is all that a dry run or a repeat needs. If there is anything to write,
+// it makes the plan again under the posts' locks, and carries it out.
+func (s *Store) importWith(ctx context.Context, run *wpdb.Run, posts []int64, draw func(wpdb.Querier, *importPlan) error) error {
+	site, err := s.db.Site(ctx)
+	if err != nil {
+		return err
+	}
+	var plan importPlan
+	redraw := func(q wpdb.Querier) error {
+		plan = importPlan{today: site.Day(s.db.Now()), anonymous: map[postDay]Counts{}, report: map[string]int64{}}
+		return draw(q, &plan)
+	}
+	err = redraw(s.db)
+	if err == nil && len(plan.anonymous)+len(plan.choices) > 0 && !run.DryRun {
+		err = s.change(ctx, posts, func(sh *sheet) error {
+			if err := takeImportTurn(ctx, sh.tx); err != nil {
+				return err
+			}
+			if err := redraw(sh.tx); err != nil {
+				return err
+			}
+			if err := plan.apply(ctx, sh); err != nil {
+				return err
+			}
+			return s.rerank(ctx, sh, site, wpdb.Sorted(posts))
+		})
+	}
+	if err != nil {
+		return err
+	}
+	for what, n := range plan.report {
+		run.Count(what, n)
+	}
+	return nil
+}
+
+func (p *importPlan) apply(ctx context.Context, sh *sheet) error {
+	for key, delta := range p.anonymous {
+		sh.add(key.post, key.day, delta)
+		l := sh.edit(key.post)
+		l.anonymous = l.anonymous.plus(Counts{Likes: delta.Likes, Dislikes: delta.Dislikes})
+	}
+	own := &choices{rows: map[pair]choice{}, changed: map[pair]bool{}}
+	for _, c := range p.choices {
+		own.set(sh, c.pair, c.reaction, c.moment)
+	}
+	if err := own.save(ctx, sh.tx); err != nil {
+		return err
+	}
+	return p.imported.Exec(ctx, sh.tx, `INSERT INTO {tally_imported_counts} (post_id, source, day, views, likes, dislikes) VALUES :rows
+		ON DUPLICATE KEY UPDATE views = VALUES(views), likes = VALUES(likes), dislikes = VALUES(dislikes)`)
+}
+
+func existingPosts(ctx context.Context, q wpdb.Querier, posts []int64) ([]int64, error) {
+	return wpdb.Column[int64](ctx, q, "SELECT ID FROM {posts} WHERE ID IN "+wpdb.In(posts)+" ORDER BY ID")
+}

@@ -1,0 +1,150 @@
+package stats
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"wptally/wpdb"
+)
+
+// ForeignChoice is a like or dislike in another plugin. At is in the site's zone, or zero if it is not known.
+type ForeignChoice struct {
+	PostID, UserID int64
+	Reaction       Reaction
+	At             time.Time
+}
+
+// AddChoice counts a reaction that is nobody's own.
+func (f *Foreign) AddChoice(c ForeignChoice) {
+	f.Total = f.Total.plus(c.Reaction.counts())
+	if day := c.day(); day != undated {
+		f.Days[day] = f.Days[day].plus(c.Reaction.counts())
+	}
+}
+
+func (c ForeignChoice) day() string {
+	if c.At.IsZero() {
+		return undated
+	}
+	return c.At.Format(time.DateOnly)
+}
+
+// ImportChoices makes reactions in another plugin the members' own, except where the member has one here, has cleared
+// one, or was erased. It returns those that are not yet counted and whose member is deleted, to be counted as anonymous.
+// It takes one or more choices, and at most one for a member and post.
+func (s *Store) ImportChoices(ctx context.Context, run *wpdb.Run, foreign []ForeignChoice) (ownerless []ForeignChoice, err error) {
+	pairs, users, posts := make([]pair, len(foreign)), make([]int64, len(foreign)), make([]int64, len(foreign))
+	for i, c := range foreign {
+		pairs[i], users[i], posts[i] = pair{c.PostID, string(wpdb.Visitor{UserID: c.UserID}.Key())}, c.UserID, c.PostID
+	}
+	err = s.importWith(ctx, run, posts, func(q wpdb.Querier, plan *importPlan) error {
+		ownerless = nil
+		known, err := readKnownChoices(ctx, q, pairs, users, posts)
+		if err != nil {
+			return err
+		}
+		for i, c := range foreign {
+			switch {
+			case !slices.Contains(known.posts, c.PostID):
+				plan.report["skipped, members' reactions to deleted posts"]++
+			case slices.Contains(known.erased, c.UserID):
+				plan.report["skipped, reactions of members who were erased"]++
+			case slices.Contains(known.held, pairs[i]):
+				plan.report["skipped, reactions of members who already have one here"]++
+			case slices.Contains(known.cleared, pairs[i]):
+				plan.report["skipped, reactions that the member has cleared here"]++
+			case !known.users[c.UserID]:
+				ownerless = append(ownerless, c)
+			default:
+				when := moment{c.At, min(c.day(), plan.today)}
+				if now := s.db.Now(); c.At.IsZero() || c.At.After(now) {
+					when.at = now
+				}
+				plan.choices = append(plan.choices, choice{pairs[i], when, c.Reaction})
+				plan.report[fmt.Sprintf("members' %ss imported", c.Reaction)]++
+			}
+		}
+		return nil
+	})
+	return ownerless, err
+}
+
+// knownChoices is all that decides whether some members' reactions are imported.
+type knownChoices struct {
+	held, cleared []pair
+	erased, posts []int64
+	users         map[int64]bool
+}
+
+func readKnownChoices(ctx context.Context, q wpdb.Querier, pairs []pair, users, posts []int64) (k knownChoices, err error) {
+	match, args := matchPairs(pairs)
+	fields := func(p *pair) []any { return []any{&p.post, &p.visitor} }
+	if k.held, err = wpdb.Select(ctx, q, fields, "SELECT post_id, visitor FROM {tally_reactions} FORCE INDEX (PRIMARY) WHERE "+match, args...); err != nil {
+		return k, err
+	}
+	if k.cleared, err = wpdb.Select(ctx, q, fields, "SELECT post_id, visitor FROM {tally_reactions_cleared} WHERE "+match, args...); err != nil {
+		return k, err
+	}
+	if k.erased, err = wpdb.Column[int64](ctx, q, "SELECT user_id FROM {tally_reactions_erased} WHERE user_id IN "+wpdb.In(users)); err != nil {
+		return k, err
+	}
+	if k.posts, err = existingPosts(ctx, q, posts); err != nil {
+		return k, err
+	}
+	k.users, err = wpdb.ExistingUsers(ctx, q, users)
+	return k, err
+}
+
+// noteCleared remembers that members cleared these reactions, because nothing else would show that they had one.
+func noteCleared(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {
+	var rows wpdb.Rows
+	for _, p := range pairs {
+		if len(p.visitor) != guestKeyBytes {
+			rows.Add(p.post, []byte(p.visitor))
+		}
+	}
+	return rows.Exec(ctx, tx, "INSERT INTO {tally_reactions_cleared} (post_id, visitor) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id")
+}
+
+// clearedTable is the posts on which a member has cleared a reaction.
+func (s *Store) clearedTable(key []byte) wpdb.Table {
+	span := wpdb.Span{Table: "{tally_reactions_cleared}", ID: "post_id", Where: fmt.Sprintf("visitor = X'%x'", key)}
+	return wpdb.Table{Name: "cleared_reactions", Columns: []string{"post_id"}, Rows: func(ctx context.Context, emit func(...any) error) error {
+		return span.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
+			posts, err := wpdb.Column[int64](ctx, s.db, chunk.SQL(
+				"SELECT post_id FROM {tally_reactions_cleared} WHERE visitor = ? AND post_id BETWEEN :first AND :last ORDER BY post_id"), key)
+			for i := 0; i < len(posts) && err == nil; i++ {
+				err = emit(posts[i])
+			}
+			return err
+		})
+	}}
+}
+
+// barImports begins an erasure. Once it has committed, no import adds a reaction of the member's.
+func (s *Store) barImports(ctx context.Context, userID int64) error {
+	return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+		if err := takeImportTurn(ctx, tx); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, "INSERT INTO {tally_reactions_erased} (user_id) VALUES (?) ON DUPLICATE KEY UPDATE user_id = user_id", userID)
+		if err != nil {
+			return err
+		}
+		_, err = tx.Exec(ctx, "DELETE FROM {tally_reactions_cleared} WHERE visitor = ?", wpdb.Visitor{UserID: userID}.Key())
+		return err
+	})
+}
+
+// importTurns is the owner row that imports and erasures share: an erasure cannot know which posts an import has locked.
+var importTurns = wpdb.Setting[int64]{Name: "stats.import_turns"}
+
+func takeImportTurn(ctx context.Context, tx *wpdb.Tx) error {
+	turns, err := importTurns.Lock(ctx, tx)
+	if err != nil {
+		return err
+	}
+	return importTurns.Save(ctx, tx, turns+1)
+}
