@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that a make target needs and this machine lacks.
-# Usage: scripts/setup.sh demo|test|lint|node|compose
+# Usage: scripts/setup.sh demo|test|bench|lint|node|compose
 set -eu
 PATH=$PATH:/usr/sbin
 wordpress=${WPTALLY_WORDPRESS_DIR:-/usr/share/wordpress}
@@ -43,11 +43,15 @@ test)
 	need php-redis has_extension redis
 	need "$(grep -qsx ID=ubuntu /etc/os-release && echo chromium-browser || echo chromium)" has_chromium
 	;;
+bench)
+	need_site
+	need wrk command -v wrk
+	;;
 lint) need php-codesniffer command -v phpcs ;;
 node) need "nodejs npm" command -v npm ;;
 compose) need docker-compose has_compose ;;
 *)
-	echo "usage: $0 demo|test|lint|node|compose" >&2
+	echo "usage: $0 demo|test|bench|lint|node|compose" >&2
 	exit 2
 	;;
 esac

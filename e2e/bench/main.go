@@ -1,0 +1,51 @@
+// Command bench measures wptally on a real site: its speed beside plain PHP, and with -growth how it bears a site ten
+// times as large. It fails if a count is wrong, and never because of a speed. See docs/performance.md.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+	"time"
+)
+
+type options struct {
+	duration time.Duration
+	rounds   int
+	only     *regexp.Regexp
+	growth   bool
+	posts    int
+	binary   string
+}
+
+func main() {
+	o := options{only: regexp.MustCompile("")}
+	flag.DurationVar(&o.duration, "duration", 2*time.Second, "of each run of wrk")
+	flag.IntVar(&o.rounds, "rounds", 3, "how often each case is run; the median is reported")
+	flag.Func("only", "run the cases whose name, such as \"view hot 64\", matches this `pattern`", func(text string) (err error) {
+		o.only, err = regexp.Compile(text)
+		return err
+	})
+	flag.BoolVar(&o.growth, "growth", false, "compare a site with one ten times as large")
+	flag.IntVar(&o.posts, "posts", 10_000, "on the smaller of those sites")
+	flag.StringVar(&o.binary, "binary", "", "the wptally to measure (default: built from this source tree)")
+	flag.Parse()
+
+	measure := measureSpeed
+	if o.growth {
+		measure = measureGrowth
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := measure(ctx, o)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func progress(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

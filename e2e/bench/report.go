@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+func median[T cmp.Ordered](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// table prints lines whose cells are separated by tabs.
+func table(lines []string) {
+	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(out, "\n%s\n", strings.Join(lines, "\n"))
+	_ = out.Flush() // There is nowhere else to report to.
+}
+
+// targets is a table of verdicts.
+type targets []string
+
+func (t *targets) judge(met bool, format string, args ...any) {
+	verdict := "MISSED"
+	if met {
+		verdict = "met"
+	}
+	*t = append(*t, verdict+"\t"+fmt.Sprintf(format, args...))
+}
+
+// of returns the median of a figure over a trial's rounds, or 0 if the trial was not run.
+func (all *speeds) of(t trial, figure func(sample) float64) float64 {
+	var values []float64
+	for _, s := range all.samples[t] {
+		values = append(values, figure(s))
+	}
+	if values == nil {
+		return 0
+	}
+	return median(values)
+}
+
+func (all *speeds) rate(t trial) float64 { return all.of(t, sample.rate) }
+
+// ratio compares two trials' rates, if both were run.
+func (all *speeds) ratio(t, to trial) (ratio float64, known bool) {
+	return all.rate(t) / all.rate(to), all.rate(t) > 0 && all.rate(to) > 0
+}
+
+func (t trial) inPHP() trial { return trial{t.baseline, t.spread, t.connections} }
+
+func (all *speeds) refused(t trial) (n int) {
+	for _, s := range all.samples[t] {
+		n += s.Refused
+	}
+	return n
+}
+
+func (all *speeds) print(o options) {
+	fmt.Printf("\nMedians of %d runs of %s. CPU is microseconds for each request.\n", o.rounds, o.duration)
+	lines := []string{"work\trows\tconnections\ta second\tp99 ms\ttimes PHP\trefused\tsidecar CPU\tdatabase CPU"}
+	for _, t := range all.trials {
+		times := ""
+		if ratio, known := all.ratio(t, t.inPHP()); known {
+			times = fmt.Sprintf("%.0f", ratio)
+		}
+		lines = append(lines, fmt.Sprintf("%s\t%s\t%d\t%.0f\t%.1f\t%s\t%d\t%.0f\t%.0f", t.name, t.rows(), t.connections, all.rate(t),
+			all.of(t, func(s sample) float64 { return milliseconds(s.P99) }), times, all.refused(t),
+			all.of(t, func(s sample) float64 { return float64(s.sidecarCPU.Microseconds()) / float64(s.Answered) }),
+			all.of(t, func(s sample) float64 { return float64(s.databaseCPU.Microseconds()) / float64(s.Answered) })))
+	}
+	table(lines)
+	table(all.targets())
+	fmt.Println("\nEvery run stored exactly what it acknowledged, and verify passed after every round.")
+}
+
+func (all *speeds) targets() (verdicts targets) {
+	beatsPHP := func(t trial, times float64) {
+		if ratio, known := all.ratio(t, t.inPHP()); known {
+			verdicts.judge(ratio >= times, "%s: at least %.0f times PHP\t%.0f", t, times, ratio)
+		}
+	}
+	for _, w := range batchedWrites {
+		hot, crowded, spread := trial{w, false, 64}, trial{w, false, 256}, trial{w, true, 64}
+		beatsPHP(hot, 80)
+		if ratio, known := all.ratio(crowded, hot); known {
+			refused := all.refused(crowded)
+			verdicts.judge(ratio >= 1 && refused == 0, "%s: no slower than at 64, none refused\t%.0f%%, %d refused", crowded, 100*ratio, refused)
+		}
+		if ratio, known := all.ratio(spread, hot); known {
+			verdicts.judge(ratio >= 0.6, "%s: at least 60%% of the hot rate\t%.0f%%", spread, 100*ratio)
+		}
+	}
+	beatsPHP(trial{stats, true, 64}, 200)
+	beatsPHP(trial{webhooks, true, 16}, 8)
+	verdicts.judge(all.peakMB < 100, "peak memory under 100 MB\t%.0f MB", all.peakMB)
+	return verdicts
+}
