@@ -303,6 +303,401 @@ paths:
         "200": { $ref: "#/components/responses/Rules" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/wechat/login:
+    post:
+      tags: [wechat]
+      summary: Exchange a code from wx.login for a member's token
+      description: 404 when login is off, 401 for a bad or spent code, 503 when WeChat cannot be reached.
+      security: []
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, required: [code], properties: { code: { type: string, maxLength: 512 } } }
+      responses:
+        "200":
+          description: A token that lasts a day
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [token, user_id, expires_at]
+                properties:
+                  token: { type: string }
+                  user_id: { $ref: "#/components/schemas/ID" }
+                  expires_at: { type: string, format: date-time }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/posts/{id}/polls/{poll}:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+      - $ref: "#/components/parameters/PollKey"
+    get:
+      tags: [polls]
+      summary: A post's result, and the caller's vote
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/PollResult" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/posts/{id}/polls/{poll}/vote:
+    parameters:
+      - $ref: "#/components/parameters/ID"
+      - $ref: "#/components/parameters/PollKey"
+    put:
+      tags: [polls]
+      summary: Vote, or change the vote
+      description: 422 unknown_option, 409 poll_closed. A repeat writes nothing, and is 200 even after the poll has closed.
+      security: [{ bearer: [] }, { cookie: [] }]
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, required: [option], properties: { option: { $ref: "#/components/schemas/PollOptionKey" } } }
+      responses:
+        "200": { $ref: "#/components/responses/PollResult" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [polls]
+      summary: Withdraw the vote
+      security: [{ bearer: [] }, { cookie: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/PollResult" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/polls/{poll}:
+    get:
+      tags: [polls]
+      summary: The poll's definition, and its result on each public post, in the order asked
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - $ref: "#/components/parameters/PollKey"
+        - $ref: "#/components/parameters/Posts"
+      responses:
+        "200":
+          description: All that a client needs to draw the poll
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [definition, logged_in, posts]
+                properties:
+                  definition: { $ref: "#/components/schemas/Poll" }
+                  logged_in: { type: boolean, description: Whether the caller is a member }
+                  posts: { type: array, items: { $ref: "#/components/schemas/PollResult" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/polls:
+    get:
+      tags: [polls]
+      summary: Every poll, with its results over all posts
+      responses:
+        "200":
+          description: The polls, by key
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [polls]
+                properties:
+                  polls: { type: array, items: { $ref: "#/components/schemas/PollOverview" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/polls/{poll}:
+    parameters:
+      - $ref: "#/components/parameters/PollKey"
+    get:
+      tags: [polls]
+      summary: One poll, with its results over all posts
+      responses:
+        "200": { $ref: "#/components/responses/PollOverview" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      tags: [polls]
+      summary: Make, edit or close a poll. A field that is left out keeps its value.
+      description: 409 option_has_votes, or too_many_polls beyond 100.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                question: { type: string, minLength: 1, maxLength: 200 }
+                options: { $ref: "#/components/schemas/PollOptions" }
+                open: { type: boolean }
+                closes_at: { type: string, format: date-time, nullable: true }
+      responses:
+        "200": { $ref: "#/components/responses/PollOverview" }
+        "201": { $ref: "#/components/responses/PollOverview" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [polls]
+      summary: Delete a poll that has no votes
+      description: 409 poll_has_votes, or poll_built_in for difficulty.
+      responses:
+        "200":
+          description: The key of the deleted poll
+          content:
+            application/json:
+              schema: { type: object, additionalProperties: false, required: [deleted], properties: { deleted: { type: string } } }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/polls/{poll}/results:
+    get:
+      tags: [polls]
+      summary: The posts that have votes, from the highest id down
+      parameters:
+        - $ref: "#/components/parameters/PollKey"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of posts
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [posts, next]
+                properties:
+                  posts: { type: array, items: { $ref: "#/components/schemas/PollPostResult" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/posts/{id}/views:
+    post:
+      tags: [stats]
+      summary: Count a view, and get the numbers
+      description: Repeats within the window, bots, prefetches, staff, the post's author and excluded addresses are not counted.
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/ID" }
+      responses:
+        "200": { $ref: "#/components/responses/PostViewed" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/posts/{id}/reaction:
+    put:
+      tags: [stats]
+      summary: Set the visitor's reaction
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/ID" }
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, required: [reaction], properties: { reaction: { type: string, enum: [like, dislike] } } }
+      responses:
+        "200": { $ref: "#/components/responses/PostSeen" }
+        default: { $ref: "#/components/responses/Problem" }
+    delete:
+      tags: [stats]
+      summary: Clear it
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/ID" }
+      responses:
+        "200": { $ref: "#/components/responses/PostSeen" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/stats:
+    get:
+      tags: [stats]
+      summary: The totals of several posts, at most a second old. It counts nothing.
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - { $ref: "#/components/parameters/Posts" }
+      responses:
+        "200": { $ref: "#/components/responses/PostTotalsList" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/top:
+    get:
+      tags: [stats]
+      summary: The posts with the most views or likes, at most a second old
+      security: [{}, { bearer: [] }, { cookie: [] }]
+      parameters:
+        - { name: by, in: query, schema: { type: string, enum: [views, likes], default: views } }
+        - { $ref: "#/components/parameters/Period" }
+        - { $ref: "#/components/parameters/Limit" }
+        - { name: category, in: query, description: "A category's id, which includes those below it", schema: { type: integer } }
+      responses:
+        "200": { $ref: "#/components/responses/TopPosts" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/posts/{id}/views:
+    put:
+      tags: [stats]
+      summary: Set a post's view count. Its history stays as it is.
+      parameters:
+        - { $ref: "#/components/parameters/ID" }
+      requestBody:
+        content:
+          application/json:
+            schema: { type: object, required: [views], properties: { views: { $ref: "#/components/schemas/Count" } } }
+      responses:
+        "200": { $ref: "#/components/responses/PostTotals" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/posts/{id}/history:
+    get:
+      tags: [stats]
+      summary: A post's views and reactions by day
+      parameters:
+        - { $ref: "#/components/parameters/ID" }
+        - { $ref: "#/components/parameters/HistoryFrom" }
+        - { $ref: "#/components/parameters/HistoryTo" }
+      responses:
+        "200": { $ref: "#/components/responses/History" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/stats/history:
+    get:
+      tags: [stats]
+      summary: The whole site's views and reactions by day
+      parameters:
+        - { $ref: "#/components/parameters/HistoryFrom" }
+        - { $ref: "#/components/parameters/HistoryTo" }
+      responses:
+        "200": { $ref: "#/components/responses/History" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/stats/settings:
+    get:
+      tags: [stats]
+      summary: What counts as a view
+      responses:
+        "200": { $ref: "#/components/responses/StatsSettings" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      tags: [stats]
+      summary: Change it. A field that is left out keeps its value.
+      requestBody:
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/StatsSettings" }
+      responses:
+        "200": { $ref: "#/components/responses/StatsSettings" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/counters/{key}:
+    get:
+      tags: [serials]
+      summary: A counter as it is now. Looking changes nothing.
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/CounterKey"
+      responses:
+        "200":
+          description: The counter
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Counter" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/counters/{key}/issues:
+    post:
+      tags: [serials]
+      summary: Take the next number
+      description: |
+        The Idempotency-Key is the issue id, and is looked up before anything else. Refusals use up no number:
+        429 `cooldown`, 409 `counter_disabled`, 409 `counter_behind`. An admin token has no cooldown.
+      security: [{}, bearer: [], cookie: []]
+      parameters:
+        - $ref: "#/components/parameters/CounterKey"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "200": { $ref: "#/components/responses/Issue" }
+        "201": { $ref: "#/components/responses/Issue" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/counters/{key}/issues/{issue_id}:
+    get:
+      tags: [serials]
+      summary: Look an issue up by its id
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/CounterKey"
+        - { name: issue_id, in: path, required: true, schema: { type: string } }
+      responses:
+        "200": { $ref: "#/components/responses/Issue" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/counters:
+    get:
+      tags: [serials]
+      summary: The counters, in the order of their keys
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of counters
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [counters, next]
+                properties:
+                  counters: { type: array, items: { $ref: "#/components/schemas/CounterDetail" } }
+                  next: { $ref: "#/components/schemas/Next" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/counters/{key}:
+    parameters:
+      - $ref: "#/components/parameters/CounterKey"
+    get:
+      tags: [serials]
+      summary: A counter with both of its sequences
+      responses:
+        "200": { $ref: "#/components/responses/CounterDetail" }
+        default: { $ref: "#/components/responses/Problem" }
+    put:
+      tags: [serials]
+      summary: Create or change a counter. A field that is left out keeps its value.
+      parameters:
+        - name: If-None-Match
+          in: header
+          description: Only create. A key that is taken gets 412 `counter_exists`.
+          schema: { type: string, enum: ["*"] }
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: { type: string, maxLength: 200, description: The key if empty }
+                digits: { type: integer, minimum: 1, maximum: 15, description: A minimum width; 6 at first }
+                prefix: { type: string, maxLength: 20 }
+                cooldown_hours: { type: number, minimum: 0, maximum: 87600, description: 12 at first }
+                mode: { $ref: "#/components/schemas/CounterMode" }
+                enabled: { type: boolean }
+                current:
+                  type: integer
+                  format: int64
+                  minimum: 0
+                  maximum: 999999999999999
+                  description: Raises the live sequence. Lowering it is 409 `counter_lowered`.
+      responses:
+        "200": { $ref: "#/components/responses/CounterDetail" }
+        "201": { $ref: "#/components/responses/CounterDetail" }
+        default: { $ref: "#/components/responses/Problem" }
+  /v1/admin/counters/{key}/numbers/{number}:
+    get:
+      tags: [serials]
+      summary: Find an issue by its number
+      description: 404 `issue_not_found`, or `number_skipped` if a raise passed over it.
+      parameters:
+        - $ref: "#/components/parameters/CounterKey"
+        - { name: number, in: path, required: true, schema: { type: integer, format: int64 } }
+        - { name: mode, in: query, description: The active one by default, schema: { $ref: "#/components/schemas/CounterMode" } }
+      responses:
+        "200":
+          description: The issue, and the member who took it
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [issue_id, counter_key, mode, number, formatted, issued_at, user_id, name]
+                properties:
+                  issue_id: { type: string }
+                  counter_key: { type: string }
+                  mode: { $ref: "#/components/schemas/CounterMode" }
+                  number: { type: integer, format: int64, minimum: 1 }
+                  formatted: { type: string }
+                  issued_at: { type: string, format: date-time }
+                  user_id: { type: integer, nullable: true, description: "Null for a guest, an admin token or an erased member" }
+                  name: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
+
 components:
   securitySchemes:
     bearer: { type: http, scheme: bearer, bearerFormat: JWT, description: Routes under /v1/admin need the role admin. }
@@ -320,6 +715,15 @@ components:
       required: true
       description: Case-sensitive, quoted or bare. It never expires.
       schema: { type: string, pattern: '^"?[A-Za-z0-9_-]{16,128}"?$' }
+    PollKey: { name: poll, in: path, required: true, schema: { type: string, pattern: "^[a-z0-9_-]{1,32}$" } }
+    HistoryFrom: { name: from, in: query, description: "By default 29 days before to, and at most 730", schema: { type: string, format: date } }
+    HistoryTo: { name: to, in: query, description: "Included, and by default the site's today", schema: { type: string, format: date } }
+    CounterKey:
+      name: key
+      in: path
+      required: true
+      description: Letter case does not matter
+      schema: { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$" }
   responses:
     Problem:
       description: An error. 429 and 503 carry Retry-After.
@@ -367,6 +771,105 @@ components:
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Rules" }
+    PollResult:
+      description: The result, after any change
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/PollResult" }
+    PollOverview:
+      description: The poll, with 201 if it is new
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/PollOverview" }
+    PostViewed:
+      description: The numbers after the view
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [post_id, views, likes, dislikes, my_reaction, counted]
+            properties:
+              post_id: { $ref: "#/components/schemas/ID" }
+              views: { $ref: "#/components/schemas/Count" }
+              likes: { $ref: "#/components/schemas/Count" }
+              dislikes: { $ref: "#/components/schemas/Count" }
+              my_reaction: { $ref: "#/components/schemas/MyReaction" }
+              counted: { type: boolean }
+    PostSeen:
+      description: The numbers after the change
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [post_id, views, likes, dislikes, my_reaction]
+            properties:
+              post_id: { $ref: "#/components/schemas/ID" }
+              views: { $ref: "#/components/schemas/Count" }
+              likes: { $ref: "#/components/schemas/Count" }
+              dislikes: { $ref: "#/components/schemas/Count" }
+              my_reaction: { $ref: "#/components/schemas/MyReaction" }
+    PostTotals:
+      description: The totals
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/PostTotals" }
+    PostTotalsList:
+      description: The public posts, in the order asked
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [posts]
+            properties:
+              posts: { type: array, items: { $ref: "#/components/schemas/PostTotals" } }
+    TopPosts:
+      description: Highest first, and of equals the lower id. A post with none is left out.
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [posts]
+            properties:
+              posts: { type: array, items: { $ref: "#/components/schemas/TopPost" } }
+    History:
+      description: Every day of the range, oldest first
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [days]
+            properties:
+              days: { type: array, items: { $ref: "#/components/schemas/HistoryDay" } }
+    StatsSettings:
+      description: The settings
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/StatsSettings" }
+    Issue:
+      description: The issue, with 201 the first time and the same body ever after
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            required: [issue_id, counter_key, mode, number, formatted, issued_at]
+            properties:
+              issue_id: { type: string }
+              counter_key: { type: string }
+              mode: { $ref: "#/components/schemas/CounterMode" }
+              number: { type: integer, format: int64, minimum: 1 }
+              formatted: { type: string, example: "000028" }
+              issued_at: { type: string, format: date-time }
+    CounterDetail:
+      description: The counter
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/CounterDetail" }
   schemas:
     ID: { type: integer, format: int64, minimum: 1 }
     Next: { type: string, nullable: true, description: "The cursor of the next page, or null on the last" }
@@ -429,3 +932,139 @@ components:
         daily_comment_cap: { $ref: "#/components/schemas/Amount" }
         excluded_roles: { type: array, maxItems: 100, items: { type: string } }
         reverse_removed: { type: boolean, description: Whether trashing and deleting take points back. Spam always does. }
+    PollOptionKey: { type: string, pattern: "^[A-Za-z0-9_-]{1,32}$", description: Matched exactly }
+    PollOptions:
+      type: array
+      description: In the order shown. It replaces the whole list.
+      minItems: 2
+      maxItems: 20
+      items:
+        type: object
+        additionalProperties: false
+        required: [key, label]
+        properties:
+          key: { $ref: "#/components/schemas/PollOptionKey" }
+          label: { type: string, minLength: 1, maxLength: 100 }
+    PollStats: { type: object, description: The votes for every option, additionalProperties: { type: integer, minimum: 0 } }
+    PollPercent:
+      type: object
+      description: Sums to 100, or is all 0 without votes
+      additionalProperties: { type: integer, minimum: 0, maximum: 100 }
+    Poll:
+      type: object
+      additionalProperties: false
+      required: [poll, question, options, open, closes_at, accepting_votes]
+      properties:
+        poll: { type: string }
+        question: { type: string, minLength: 1, maxLength: 200 }
+        options: { $ref: "#/components/schemas/PollOptions" }
+        open: { type: boolean }
+        closes_at: { type: string, format: date-time, nullable: true }
+        accepting_votes: { type: boolean, description: "Open, and before any closing time" }
+    PollOverview:
+      type: object
+      additionalProperties: false
+      required: [poll, question, options, open, closes_at, accepting_votes, stats, percent, total]
+      properties:
+        poll: { type: string }
+        question: { type: string, minLength: 1, maxLength: 200 }
+        options: { $ref: "#/components/schemas/PollOptions" }
+        open: { type: boolean }
+        closes_at: { type: string, format: date-time, nullable: true }
+        accepting_votes: { type: boolean }
+        stats: { $ref: "#/components/schemas/PollStats" }
+        percent: { $ref: "#/components/schemas/PollPercent" }
+        total: { type: integer, minimum: 0 }
+    PollResult:
+      type: object
+      additionalProperties: false
+      required: [post_id, poll, stats, percent, total, my_vote]
+      properties:
+        post_id: { $ref: "#/components/schemas/ID" }
+        poll: { type: string }
+        stats: { $ref: "#/components/schemas/PollStats" }
+        percent: { $ref: "#/components/schemas/PollPercent" }
+        total: { type: integer, minimum: 0 }
+        my_vote: { type: string, nullable: true }
+    PollPostResult:
+      type: object
+      additionalProperties: false
+      required: [post_id, title, status, stats, percent, total]
+      properties:
+        post_id: { $ref: "#/components/schemas/ID" }
+        title: { type: string, description: Plain text }
+        status: { type: string, description: "The post's status, or deleted" }
+        stats: { $ref: "#/components/schemas/PollStats" }
+        percent: { $ref: "#/components/schemas/PollPercent" }
+        total: { type: integer, minimum: 0 }
+    Count: { type: integer, format: int64, minimum: 0 }
+    MyReaction: { type: string, nullable: true, enum: [like, dislike, null] }
+    PostTotals:
+      type: object
+      additionalProperties: false
+      required: [post_id, views, likes, dislikes]
+      properties:
+        post_id: { $ref: "#/components/schemas/ID" }
+        views: { $ref: "#/components/schemas/Count" }
+        likes: { $ref: "#/components/schemas/Count" }
+        dislikes: { $ref: "#/components/schemas/Count" }
+    TopPost:
+      type: object
+      additionalProperties: false
+      required: [post_id, title, count]
+      properties:
+        post_id: { $ref: "#/components/schemas/ID" }
+        title: { type: string, description: Plain text }
+        count: { $ref: "#/components/schemas/Count" }
+    HistoryDay:
+      type: object
+      additionalProperties: false
+      required: [day, views, likes, dislikes]
+      properties:
+        day: { type: string, format: date }
+        views: { $ref: "#/components/schemas/Count" }
+        likes: { $ref: "#/components/schemas/Count" }
+        dislikes: { $ref: "#/components/schemas/Count" }
+    StatsSettings:
+      type: object
+      additionalProperties: false
+      properties:
+        window_hours: { type: integer, minimum: 1, maximum: 720, description: "How long until a visitor counts again on a post" }
+        bot_words: { type: array, maxItems: 100, items: { type: string }, description: "A User-Agent that contains one is not counted" }
+        excluded_addresses: { type: array, maxItems: 100, items: { type: string }, description: "Addresses and CIDR networks that are not counted" }
+    CounterMode: { type: string, enum: [test, live] }
+    Counter:
+      type: object
+      additionalProperties: false
+      required: [counter_key, name, current, formatted, digits, prefix, cooldown_hours, mode, enabled]
+      properties:
+        counter_key: { type: string }
+        name: { type: string }
+        current: { type: integer, format: int64, description: The last number of the active mode }
+        formatted: { type: string, example: TEST 000028 }
+        digits: { type: integer }
+        prefix: { type: string }
+        cooldown_hours: { type: number }
+        mode: { $ref: "#/components/schemas/CounterMode" }
+        enabled: { type: boolean }
+    CounterDetail:
+      type: object
+      additionalProperties: false
+      required: [counter_key, name, current, formatted, digits, prefix, cooldown_hours, mode, enabled, live_current, test_current, raise_to]
+      properties:
+        counter_key: { type: string }
+        name: { type: string }
+        current: { type: integer, format: int64, description: The last number of the active mode }
+        formatted: { type: string }
+        digits: { type: integer }
+        prefix: { type: string }
+        cooldown_hours: { type: number }
+        mode: { $ref: "#/components/schemas/CounterMode" }
+        enabled: { type: boolean }
+        live_current: { type: integer, format: int64 }
+        test_current: { type: integer, format: int64 }
+        raise_to:
+          type: integer
+          format: int64
+          nullable: true
+          description: Set after a restored backup. No live number is issued until `current` is raised to at least this.

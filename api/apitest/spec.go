@@ -18,20 +18,9 @@ import (
 var Spec = sync.OnceValues(func() (*openapi3.T, error) {
 	_, here, _, _ := runtime.Caller(0)
 	loader := openapi3.NewLoader()
-	loader.IsExternalRefsAllowed = true
 	spec, err := loader.LoadFromFile(filepath.Join(here, "../../openapi.yaml"))
 	if err != nil {
 		return nil, err
-	}
-	parts, _ := filepath.Glob(filepath.Join(here, "../../openapi/*.yaml"))
-	for _, file := range parts {
-		part, err := loader.LoadFromFile(file)
-		if err != nil {
-			return nil, err
-		}
-		for path, item := range part.Paths.Map() {
-			spec.Paths.Set(path, item)
-		}
 	}
 	return spec, spec.Validate(loader.Context)
 })
