@@ -64,6 +64,7 @@ final class Exporter
             'ledger' => __('Points', 'wptally'),
             'votes' => __('Poll votes', 'wptally'),
             'reactions' => __('Likes and dislikes', 'wptally'),
+            'cleared_reactions' => __('Likes and dislikes taken back', 'wptally'),
             'views' => __('Recent views', 'wptally'),
             'issues' => __('Serial numbers', 'wptally'),
             'wechat' => __('WeChat login', 'wptally'),
