@@ -2,7 +2,6 @@ package wpdb
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -18,20 +17,12 @@ const (
 	writeConnections = 16
 	// Shorter than the idle limits of servers and of what stands between us and them.
 	connectionLifetime = 3 * time.Minute
+	// The pool closes an idle connection within twice this, and so before the session's wait_timeout does.
+	connectionIdleTime = 8 * time.Second
 	dialTimeout        = 5 * time.Second
 	// Ends a statement on a stalled link even where no caller has set a deadline.
 	ioTimeout = time.Minute
 )
-
-// sessionSetup makes every server behave alike. The isolation level is set once here, and not with each transaction,
-// which would cost a round trip; it cannot go in the DSN, because MySQL and MariaDB name the variable differently.
-var sessionSetup = []string{
-	"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-	"SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00', autocommit = 1, " +
-		"innodb_lock_wait_timeout = 2",
-}
-
-type connector struct{ driver.Connector }
 
 func newConnector(dsn string, log *slog.Logger) (driver.Connector, error) {
 	config, err := mysql.ParseDSN(dsn)
@@ -58,23 +49,11 @@ func newConnector(dsn string, log *slog.Logger) (driver.Connector, error) {
 	return connector{base}, err
 }
 
-func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := c.Connector.Connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, statement := range sessionSetup {
-		if _, err := conn.(driver.ExecerContext).ExecContext(ctx, statement, nil); err != nil {
-			return nil, errors.Join(err, conn.Close())
-		}
-	}
-	return conn, nil
-}
-
 func newPool(connector driver.Connector, size int) *sql.DB {
 	pool := sql.OpenDB(connector)
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxLifetime(connectionLifetime)
+	pool.SetConnMaxIdleTime(connectionIdleTime)
 	return pool
 }

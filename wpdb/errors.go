@@ -45,7 +45,7 @@ func InvalidValue(format string, args ...any) error {
 	return Refuse(Invalid, "invalid_value", format, args...)
 }
 
-// Server error numbers, the same on MySQL and MariaDB.
+// Server error numbers of MySQL and MariaDB.
 const (
 	errRowChanged         = 1020
 	errTooManyConnections = 1040
@@ -60,14 +60,18 @@ const (
 	errColumnDenied       = 1143
 	errNoSuchTable        = 1146
 	errDuringCommit       = 1180
+	errUnknownVariable    = 1193
 	errUserConnections    = 1203
 	errLockTimeout        = 1205
 	errDeadlock           = 1213
 	errUserLimit          = 1226
+	errPrivilegeDenied    = 1227
 	errReadOnly           = 1290
 	errInterrupted        = 1317
 	errSocketLoginDenied  = 1698
+	errReadOnlyMode       = 1836
 	errConnectionKilled   = 1927
+	errIdleTooLong        = 4031
 )
 
 // IsServerError reports whether err is the server's, with one of these numbers.
@@ -84,5 +88,6 @@ func IsUnavailable(err error) bool {
 	lost := []error{driver.ErrBadConn, mysql.ErrInvalidConn, sql.ErrConnDone, sql.ErrTxDone, context.Canceled}
 	return slices.ContainsFunc(lost, func(target error) bool { return errors.Is(err, target) }) ||
 		IsServerError(err, errRowChanged, errTooManyConnections, errNodeNotReady, errShuttingDown, errDuringCommit,
-			errUserConnections, errLockTimeout, errDeadlock, errUserLimit, errReadOnly, errInterrupted, errConnectionKilled)
+			errUserConnections, errLockTimeout, errDeadlock, errUserLimit, errReadOnly, errReadOnlyMode, errInterrupted,
+			errConnectionKilled, errIdleTooLong)
 }

@@ -1,0 +1,95 @@
+package wpdb
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+)
+
+// endTimeout bounds COMMIT and ROLLBACK, which the driver sends without a context.
+const endTimeout = 10 * time.Second
+
+// sessionSetup makes every server behave alike. The isolation level is set once here, and not with each transaction,
+// which would cost a round trip; it cannot go in the DSN, because MySQL and MariaDB name the variable differently.
+var sessionSetup = []string{
+	"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+	// wait_timeout frees the locks of an instance that was cut off inside a transaction. The default is eight hours.
+	"SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00', autocommit = 1, " +
+		"default_storage_engine = InnoDB, innodb_lock_wait_timeout = 2, wait_timeout = 20",
+	// A Galera node must catch up before each read and transaction. A write on stale rows would conflict, but a decision
+	// to write nothing ("there is no like to clear") would stand. MySQL has neither variable.
+	"SET SESSION wsrep_sync_wait = 1, wsrep_dirty_reads = 0",
+}
+
+// driverConn is all that database/sql uses of the driver's connection.
+type driverConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.ConnPrepareContext
+	driver.ExecerContext
+	driver.QueryerContext
+	driver.NamedValueChecker
+	driver.Pinger
+	driver.SessionResetter
+	driver.Validator
+}
+
+// session is a connection that never waits long for the end of a transaction, and that leaves a server which can no
+// longer serve, so that the next one may reach another through a proxy or a moved address.
+type session struct{ driverConn }
+
+type connector struct{ driver.Connector }
+
+func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
+	conn, err := c.Connector.Connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := session{conn.(driverConn)}
+	for _, statement := range sessionSetup {
+		if _, err := s.ExecContext(ctx, statement, nil); err != nil && !IsServerError(err, errUnknownVariable) {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+func (s session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	result, err := s.driverConn.ExecContext(ctx, query, args)
+	return result, s.leaveIfUnfit(err)
+}
+
+func (s session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	rows, err := s.driverConn.QueryContext(ctx, query, args)
+	return rows, s.leaveIfUnfit(err)
+}
+
+func (s session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
+	if _, err := s.driverConn.BeginTx(ctx, options); err != nil {
+		return nil, s.leaveIfUnfit(err)
+	}
+	return s, nil
+}
+
+func (s session) Commit() error   { return s.end("COMMIT") }
+func (s session) Rollback() error { return s.end("ROLLBACK") }
+
+func (s session) end(statement string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
+	defer cancel()
+	_, err := s.ExecContext(ctx, statement, nil)
+	if _, answered := errors.AsType[*mysql.MySQLError](err); err != nil && !answered {
+		_ = s.Close() // The transaction may still be open, so the connection must not be used again.
+	}
+	return err
+}
+
+func (s session) leaveIfUnfit(err error) error {
+	if err != nil && IsServerError(err, errNodeNotReady, errReadOnly, errReadOnlyMode) {
+		_ = s.Close() // err says more than a failure to say goodbye.
+	}
+	return err
+}
