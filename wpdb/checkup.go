@@ -37,7 +37,11 @@ func (c Checkup) Err() error {
 // Examine checks that the server, the account and WordPress's tables are fit for exact counting. It writes nothing.
 func (db *DB) Examine(ctx context.Context) Checkup {
 	var checkup Checkup
-	engines, err := db.tableEngines(ctx)
+	var engines map[string]string
+	var err error
+	if checkup.Notices, err = db.checkTopology(ctx); err == nil {
+		engines, err = db.tableEngines(ctx)
+	}
 	if err == nil {
 		err = db.checkTablesExist(engines)
 	}
