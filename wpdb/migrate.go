@@ -27,6 +27,14 @@ const (
 	migrationPolls = 2400
 )
 
+// versionTable is goose's own. goose would make it and its first row in two commits, and refuses for good a table that
+// a crash left between them.
+var versionTable = []string{
+	`CREATE TABLE IF NOT EXISTS {tally_migrations} (id BIGINT UNSIGNED NOT NULL AUTO_INCREMENT PRIMARY KEY,
+		version_id BIGINT NOT NULL, is_applied BOOLEAN NOT NULL, tstamp TIMESTAMP NULL DEFAULT CURRENT_TIMESTAMP)`,
+	"INSERT INTO {tally_migrations} (id, version_id, is_applied) VALUES (1, 0, TRUE) ON DUPLICATE KEY UPDATE id = id",
+}
+
 // ErrNotMigrated means that serve has not yet brought our tables up to this binary's version.
 var ErrNotMigrated = errors.New("wptally's tables are missing or older than this binary: start `wptally serve` once")
 
@@ -38,6 +46,11 @@ func (db *DB) Migrate(ctx context.Context) error {
 	provider, err := db.migrator()
 	if err != nil {
 		return err
+	}
+	for _, statement := range versionTable {
+		if _, err := db.writes.ExecContext(ctx, db.expand(statement)); err != nil {
+			return fmt.Errorf("migrating: %w", err)
+		}
 	}
 	applied, err := provider.Up(ctx)
 	if err != nil {
