@@ -47,7 +47,8 @@ func (s *Store) settleAlone(ctx context.Context, subjects []Subject, judge judge
 	return rulings, err
 }
 
-// lockRecords inserts an open record where there is none, because a row that is absent cannot be locked.
+// lockRecords inserts an open record where there is none, because a row that is absent cannot be locked. It writes even
+// a record that will stay as it is: on a cluster nothing else stops another node that is acting on an older status.
 func lockRecords(ctx context.Context, tx *wpdb.Tx, subjects []Subject) error {
 	var rows wpdb.Rows
 	for _, object := range objects {
@@ -55,7 +56,7 @@ func lockRecords(ctx context.Context, tx *wpdb.Tx, subjects []Subject) error {
 			rows.Add(string(object), id)
 		}
 	}
-	return rows.Exec(ctx, tx, "INSERT INTO {tally_subjects} (object, object_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version")
+	return rows.Exec(ctx, tx, "INSERT INTO {tally_subjects} (object, object_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version + 1")
 }
 
 // hear asks the judge about each distinct subject, and writes nothing.
@@ -136,7 +137,7 @@ func saveRulings(ctx context.Context, tx *wpdb.Tx, rulings []ruling) error {
 	return changed.Exec(ctx, tx, `
 		INSERT INTO {tally_subjects} (object, object_id, state, user_id, amount, inherited, marked_at, post_id) VALUES :rows
 		ON DUPLICATE KEY UPDATE state = VALUES(state), user_id = VALUES(user_id), amount = VALUES(amount),
-			inherited = VALUES(inherited), marked_at = VALUES(marked_at), post_id = VALUES(post_id), version = version + 1`)
+			inherited = VALUES(inherited), marked_at = VALUES(marked_at), post_id = VALUES(post_id)`)
 }
 
 func idsOf(subjects []Subject, object Object) []int64 {
