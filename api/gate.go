@@ -8,17 +8,25 @@ import (
 
 	"wptally/api/problem"
 	"wptally/wpdb"
+	"wptally/wpdb/batch"
 )
 
-const pingTimeout = 2 * time.Second
+const (
+	pingTimeout = 2 * time.Second
+	// maxUnderWay bounds all that can wait for a slow database. It is well above one batcher's queue, so that one feature's
+	// locked row leaves room for the others.
+	maxUnderWay = 4000
+)
 
 var errStarting = problem.New(http.StatusServiceUnavailable, "starting",
 	"wptally is starting: it is waiting for the database, migrating, or adopting the site. Its log says which.")
 
 // Gate answers the health checks from the moment the process listens, and everything else with 503 until it is opened.
+// It also turns away what is more than the process should hold at once.
 type Gate struct {
-	db  *wpdb.DB
-	api atomic.Pointer[http.Handler]
+	db       *wpdb.DB
+	api      atomic.Pointer[http.Handler]
+	underWay atomic.Int64
 }
 
 // NewGate returns a closed gate.
@@ -28,12 +36,15 @@ func NewGate(db *wpdb.DB) *Gate { return &Gate{db: db} }
 func (g *Gate) Open(api http.Handler) { g.api.Store(&api) }
 
 func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	api := g.api.Load()
+	api, underWay := g.api.Load(), g.underWay.Add(1)
+	defer g.underWay.Add(-1)
 	switch {
 	case r.URL.Path == "/healthz":
 		problem.JSON(w, http.StatusOK, map[string]string{"status": "alive"})
 	case api == nil:
 		problem.Write(w, g.db.Log, errStarting)
+	case underWay > maxUnderWay:
+		problem.Write(w, g.db.Log, batch.ErrBusy)
 	case r.URL.Path == "/readyz":
 		g.ready(w, r)
 	default:
@@ -44,7 +55,11 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g *Gate) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), pingTimeout)
 	defer cancel()
-	if err := g.db.Ping(ctx); err != nil {
+	err := g.db.Ping(ctx)
+	if err == nil {
+		_, err = g.db.Site(ctx) // A node that is cut off from its cluster still answers a ping.
+	}
+	if err != nil {
 		problem.Write(w, g.db.Log, problem.New(http.StatusServiceUnavailable, "database_unavailable", "The database does not answer."))
 		return
 	}

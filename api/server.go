@@ -109,6 +109,9 @@ func (s *Server) handle(method, path string, serve handler) {
 			ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 			defer cancel()
 			body, err := serve(&request{Request: r.WithContext(ctx)})
+			if _, isExport := body.(wpdb.Table); isExport && err == nil {
+				err = s.DB.Ping(ctx) // Once it has begun, an export can only break off.
+			}
 			if err != nil {
 				problem.Write(w, s.DB.Log, err)
 				return
