@@ -50,6 +50,7 @@ func Main(m *testing.M) {
 		}
 		defer server.Kill()
 		serverDSN = server.DSN("")
+		_ = os.Setenv("WPTALLY_TEST_DSN", serverDSN) // For a fuzzer's workers, which would each start a server.
 	}
 	m.Run()
 }

@@ -1,0 +1,30 @@
+package wpdb
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func FuzzOrigin(f *testing.F) {
+	for _, seed := range []string{"", " HTTPS://Blog.Example:443/path", "http://[::1]:8080", "http://a@b:80", "https://*.example", "null"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, address string) {
+		if origin := originOf(address); origin != "" {
+			require.Regexp(t, `^https?://[^*/?#@]+$`, origin)
+		}
+	})
+}
+
+func FuzzCSVCell(f *testing.F) {
+	for _, seed := range []string{"", "=1+1", " -2", "'quoted", "007", "＝1", "张三"} {
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, typed bool) {
+		cell := csvCell(text, typed)
+		require.Equal(t, text, strings.TrimPrefix(cell, "'"))
+		require.NotRegexp(t, `^\s*[-=+@]`, cell)
+	})
+}
