@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that a make target needs and this machine lacks.
-# Usage: scripts/setup.sh demo|test|bench|lint|node|compose
+# Usage: scripts/setup.sh demo|test|cluster|bench|lint|node|compose
 set -eu
 PATH=$PATH:/usr/sbin
 wordpress=${WPTALLY_WORDPRESS_DIR:-/usr/share/wordpress}
@@ -47,11 +47,18 @@ bench)
 	need_site
 	need wrk command -v wrk
 	;;
+cluster)
+	need mariadb-server has_mariadb
+	need galera-4 test -f /usr/lib/galera/libgalera_smm.so
+	# A joining node is sent its data with these.
+	need rsync command -v rsync
+	need lsof command -v lsof
+	;;
 lint) need php-codesniffer command -v phpcs ;;
 node) need "nodejs npm" command -v npm ;;
 compose) need docker-compose has_compose ;;
 *)
-	echo "usage: $0 demo|test|bench|lint|node|compose" >&2
+	echo "usage: $0 demo|test|cluster|bench|lint|node|compose" >&2
 	exit 2
 	;;
 esac

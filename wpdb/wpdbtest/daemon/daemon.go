@@ -33,7 +33,11 @@ func Start(cmd *exec.Cmd, logPath string) (*Process, error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, childAttributes()
+	attributes := childAttributes()
+	if cmd.SysProcAttr != nil {
+		attributes.Credential = cmd.SysProcAttr.Credential
+	}
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, attributes
 
 	p := &Process{cmd: cmd, logPath: logPath, exited: make(chan struct{})}
 	started := make(chan error)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	_ "github.com/go-sql-driver/mysql" // the readiness check logs in
 
@@ -24,6 +25,7 @@ type Server struct {
 	dir     string
 	flags   []string
 	process *daemon.Process
+	account *syscall.Credential // whom the server runs as, if not as us
 }
 
 // Start creates a data folder under dir and returns once the server accepts logins.
@@ -65,10 +67,16 @@ func (s *Server) Restart() error {
 
 func (s *Server) commonFlags() []string {
 	flags := []string{"--no-defaults", "--datadir=" + filepath.Join(s.dir, "data"), "--tmpdir=" + s.dir, "--skip-name-resolve"}
-	if os.Geteuid() == 0 {
+	if os.Geteuid() == 0 && s.account == nil {
 		flags = append(flags, "--user=root")
 	}
 	return flags
+}
+
+func (s *Server) command(program string, flags []string) *exec.Cmd {
+	cmd := exec.Command(program, flags...)
+	cmd.Dir, cmd.SysProcAttr = s.dir, &syscall.SysProcAttr{Credential: s.account}
+	return cmd
 }
 
 func (s *Server) install() error {
@@ -79,11 +87,11 @@ func (s *Server) install() error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	if out, err := exec.Command(program, append(s.commonFlags(), "--skip-test-db")...).CombinedOutput(); err != nil {
+	if out, err := s.command(program, append(s.commonFlags(), "--skip-test-db")).CombinedOutput(); err != nil {
 		return fmt.Errorf("mariadb-install-db: %w\n%s", err, out)
 	}
 	account := fmt.Sprintf("GRANT ALL ON *.* TO '%s'@'127.0.0.1' IDENTIFIED BY '%s' WITH GRANT OPTION;\n", s.User, s.Password)
-	return os.WriteFile(filepath.Join(s.dir, "init.sql"), []byte(account), 0o600)
+	return os.WriteFile(filepath.Join(s.dir, "init.sql"), []byte(account), 0o644) // The folder is private.
 }
 
 func (s *Server) launch() error {
@@ -97,7 +105,7 @@ func (s *Server) launch() error {
 		"--socket=mariadb.sock", // relative to the data folder, whose path may be too long for a socket
 		"--init-file=" + filepath.Join(s.dir, "init.sql"),
 	}, s.flags)
-	process, err := daemon.Start(exec.Command(program, flags...), filepath.Join(s.dir, "mariadb.log"))
+	process, err := daemon.Start(s.command(program, flags), filepath.Join(s.dir, "mariadb.log"))
 	if err != nil {
 		return err
 	}
@@ -108,5 +116,9 @@ func (s *Server) launch() error {
 		return err
 	}
 	defer db.Close()
-	return process.Await(db.Ping)
+	// A Galera node accepts logins before it accepts statements.
+	return process.Await(func() error {
+		_, err := db.Exec("DO (SELECT 1 FROM mysql.db LIMIT 1)")
+		return err
+	})
 }
