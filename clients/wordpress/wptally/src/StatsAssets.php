@@ -27,20 +27,13 @@ final class StatsAssets
         wp_add_inline_script(Assets::script('stats'), "var wptallyStats = $json;", 'before');
     }
 
-    /** Returns markup with whatever it needs. A feed or a REST reply runs no script, and gets nothing. */
+    /** Returns markup with whatever it needs. */
     public static function attach(string $markup): string
     {
-        if (is_feed() || (defined('REST_REQUEST') && REST_REQUEST)) {
+        if (!Markup::runsScripts()) {
             return '';
         }
         self::enqueueScript();
-        $style = Assets::style('stats');
-        if (!did_action('wp_head') || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
-            return $markup;
-        }
-        // The head has gone out. Left to the footer, the style would move what the visitor already sees.
-        ob_start();
-        wp_styles()->do_items([$style]);
-        return trim((string) ob_get_clean()) . $markup;
+        return Markup::styled('stats', $markup);
     }
 }

@@ -16,8 +16,7 @@ final class TopList
     {
         $query = self::query($options);
         if (is_wp_error($query)) {
-            $notice = '<p class="tally-error">' . esc_html($query->get_error_message()) . '</p>';
-            return current_user_can('edit_posts') ? $notice : '';
+            return Markup::mistake($query->get_error_message());
         }
         return StatsAssets::attach(sprintf(
             '<ol class="tally-top" data-tally-top="%s">%s</ol>',
