@@ -16,6 +16,8 @@
   const TIMEOUT = 15 * SECOND;
   // An id whose reply was lost may hold a number, so it outlives even the shortest cooldown.
   const UNANSWERED_LIFE = 10 * MINUTE;
+  // A date stands in one of the page's sentences, so it takes the page's language.
+  const locale = document.documentElement.lang.match(/^[a-z]{2,3}(-[A-Z]{2}\b)?/)?.[0];
 
   // The server's clock decides when a cooldown is over, and this one may be wrong.
   let clockError = 0;
@@ -133,7 +135,7 @@
   function explain({ code = '', retry_after = 0 }, text) {
     if (code !== 'cooldown') return code.startsWith('counter_') ? text.closed : text.failed;
     const again = new Date(Math.ceil((Date.now() + retry_after * SECOND) / MINUTE) * MINUTE);
-    const when = again.toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+    const when = again.toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'short' });
     return text.cooldown.replace('%s', when);
   }
 

@@ -7,12 +7,13 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: poll.js uses it
 class TallyBallot extends EventTarget {
-  /** @param {string} api @param {string} poll @param {number} post */
-  constructor(api, poll, post) {
+  /** @param {{ api: string, poll: string, post: number, wording?: Record<string, string> }} settings */
+  constructor({ api, poll, post, wording = {} }) {
     super();
     this.api = api;
     this.poll = encodeURIComponent(poll);
     this.post = post;
+    this.wording = new Map(Object.entries(wording));
     /** @type {TallyPollDefinition | undefined} */
     this.definition = undefined;
     /** As the sidecar last gave it. @type {TallyPollResult | undefined} */
@@ -45,7 +46,7 @@ class TallyBallot extends EventTarget {
     for (const ballot of ballots.filter((ballot, i) => ballot.choices === choices[i])) {
       if (reply) {
         ballot.result = reply.posts.find((result) => result.post_id === ballot.post);
-        ballot.definition = ballot.result && reply.definition;
+        ballot.definition = ballot.result && reply.definition && ballot.translate(reply.definition);
         ballot.loggedIn = Boolean(reply.logged_in);
         ballot.trouble = !ballot.result ? 'missing' : ballot.trouble === 'failed' ? 'failed' : '';
       } else if (!ballot.result) {
@@ -53,6 +54,16 @@ class TallyBallot extends EventTarget {
       }
       ballot.changed();
     }
+  }
+
+  /** @param {TallyPollDefinition} definition @returns {TallyPollDefinition} */
+  translate({ question, options, ...rest }) {
+    const word = (/** @type {string} */ text) => this.wording.get(text) ?? text;
+    return {
+      ...rest,
+      question: word(question),
+      options: options.map(({ key, label }) => ({ key, label: word(label) })),
+    };
   }
 
   get canVote() {

@@ -1,9 +1,13 @@
 // Draws each [tally_poll]. The options are buttons and not radios, whose arrow keys would cast a vote at every step.
 
 (() => {
-  /** @typedef {{ api: string, poll: string, post: number, loginUrl: string, text: Record<string, string> }} Settings */
+  /**
+   * @typedef {{ api: string, poll: string, post: number, loginUrl: string, text: Record<string, string>,
+   *   wording: Record<string, string> }} Settings
+   */
 
   const MAX_POSTS = 100;
+  const locale = document.documentElement.lang.match(/^[a-z]{2,3}(-[A-Z]{2}\b)?/)?.[0];
   /** By poll and post. Two copies of a poll on one page share a ballot. @type {Map<string, Map<number, TallyBallot>>} */
   const polls = new Map();
 
@@ -28,7 +32,7 @@
     const mine = definition.options.find((option) => option.key === result.my_vote);
     return [
       !definition.accepting_votes && text.closed,
-      text.total.replace('%s', result.total.toLocaleString()),
+      text.total.replace('%s', result.total.toLocaleString(locale)),
       mine && text.mine.replace('%s', () => mine.label),
     ]
       .filter(Boolean)
@@ -113,7 +117,7 @@
       /** @type {Settings} */
       const settings = JSON.parse(root.dataset.tallyPoll ?? '');
       const byPost = polls.get(settings.poll) ?? new Map();
-      const ballot = byPost.get(settings.post) ?? new TallyBallot(settings.api, settings.poll, settings.post);
+      const ballot = byPost.get(settings.post) ?? new TallyBallot(settings);
       polls.set(settings.poll, byPost.set(settings.post, ballot));
       mount(root, ballot, settings);
     }

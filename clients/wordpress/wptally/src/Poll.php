@@ -8,6 +8,8 @@ namespace WPTally;
  */
 final class Poll
 {
+    private const BUILT_IN = 'difficulty';
+
     /**
      * @param string $key '' for the difficulty poll
      * @param int $postId 0 for the current post
@@ -20,12 +22,14 @@ final class Poll
         }
         Assets::style('poll');
         Assets::script('poll', [Assets::script('poll-ballot')]);
+        $key = strtolower(trim($key)) ?: self::BUILT_IN;
         $settings = [
             'api' => Config::publicUrl(),
-            'poll' => strtolower(trim($key)) ?: 'difficulty',
+            'poll' => $key,
             'post' => $postId,
             'loginUrl' => wp_login_url((string) get_permalink($postId)),
             'text' => self::text(),
+            'wording' => (object) self::wording($key),
         ];
         return sprintf(
             '<div class="tally-poll" data-tally-poll="%s"><noscript>%s</noscript></div>',
@@ -33,6 +37,21 @@ final class Poll
             esc_attr((string) wp_json_encode($settings, JSON_HEX_AMP | JSON_HEX_TAG)),
             esc_html__('This poll needs JavaScript.', 'wptally')
         );
+    }
+
+    /**
+     * Translations of the English that the built-in poll starts with. What the owner has reworded matches none.
+     *
+     * @return array<string, string>
+     */
+    public static function wording(string $key): array
+    {
+        return $key !== self::BUILT_IN ? [] : [
+            'How hard is this one?' => __('How hard is this one?', 'wptally'),
+            'Easy' => _x('Easy', 'difficulty', 'wptally'),
+            'Medium' => _x('Medium', 'difficulty', 'wptally'),
+            'Hard' => _x('Hard', 'difficulty', 'wptally'),
+        ];
     }
 
     /** @return array<string, string> */
