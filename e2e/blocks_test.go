@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"wptally/e2e/browser"
+	"wptally/e2e/site"
+)
+
+// blocksOpenEditor opens a post in the block editor, with the sidebar on the selected block's settings.
+func blocksOpenEditor(b *browser.Browser, post int64) {
+	b.Open(fmt.Sprintf("/wp-admin/post.php?action=edit&post=%d", post))
+	b.WaitFor(blocksCanvas + ".querySelector('.is-root-container')")
+	b.Exec(`wp.data.dispatch('core/edit-post').openGeneralSidebar('edit-post/block'); undefined`)
+}
+
+// blocksCanvas is the document that shows the blocks: a frame's from WordPress 6.3 on.
+const blocksCanvas = "(document.querySelector('[name=editor-canvas]')?.contentDocument ?? document)"
+
+func blocksWaitForPreview(b *browser.Browser, block, text string) {
+	b.WaitFor(fmt.Sprintf("%s.querySelector('[data-type=\"wptally/%s\"]')?.textContent.includes(%q)", blocksCanvas, block, text))
+}
+
+func blocksInsert(b *browser.Browser, block, preview string) {
+	b.Exec(fmt.Sprintf("wp.data.dispatch('core/block-editor').insertBlock(wp.blocks.createBlock('wptally/%s')); undefined", block))
+	blocksWaitForPreview(b, block, preview)
+}
+
+// blocksSet changes a control in the sidebar. React overlooks a value that is not set through the prototype.
+func blocksSet(b *browser.Browser, control, value string) {
+	field := fmt.Sprintf("document.querySelector('.block-editor-block-inspector .tally-control-%s :is(select, input)')", control)
+	b.WaitFor(fmt.Sprintf("%s && (%[1]s.options === undefined || [...%[1]s.options].some(option => option.value === %q))", field, value))
+	b.Exec(fmt.Sprintf(`{
+		const field = %s;
+		Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), 'value').set.call(field, %q);
+		field.dispatchEvent(new Event('change', { bubbles: true }));
+	}`, field, value))
+}
+
+func TestBlocksGoFromTheEditorToACachedPage(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{PageCache: true})
+	editor := s.member("Eve", "editor")
+	themesMember(s, "Ann", 21)
+	themesMember(s, "Bob", 5)
+	liked := s.post(site.Post{Author: 1, Title: "A cabled hat"})
+	s.do(s.Guest(), "PUT", fmt.Sprintf("/tally/v1/posts/%d/reaction", liked), map[string]string{"reaction": "like"}, 200)
+	s.do(s.asAdmin(), "PUT", "/tally/v1/admin/polls/yarn", []byte(`{"question":"Which <b>yarn</b>?","options":[{"key":"wool","label":"Wool"},{"key":"silk","label":"Silk"}]}`), 201)
+	s.do(s.asAdmin(), "PUT", "/tally/v1/admin/counters/thanks", map[string]any{"name": "Supporters", "mode": "live", "current": 27, "digits": 4}, 201)
+	post := s.post(site.Post{Author: editor.ID, Title: "All six", Slug: "six"})
+	// The welcome guide would cover the editor, and its pictures come from another site.
+	s.php(`update_user_meta($args[0], 'wp_persisted_preferences', ['core/edit-post' => ['welcomeGuide' => false]]);`, editor.ID)
+	b := s.browser()
+	b.AllowErrors("/wp/v2/templates/") // WordPress 6.1 asks for these, and refuses them to an editor.
+	b.Viewport(1280, 1100)
+	b.Login(editor)
+	blocksOpenEditor(b, post)
+	b.Exec(`{
+		const send = fetch;
+		window.sidecarMethods = new Set();
+		window.fetch = (url, options) => {
+			if (String(url).includes('/tally/')) sidecarMethods.add(options?.method ?? 'GET');
+			return send(url, options);
+		};
+	}; undefined`)
+
+	blocksInsert(b, "stats", "Views 0")
+	blocksInsert(b, "top", "Nothing in this period yet.")
+	blocksSet(b, "by", "likes")
+	blocksSet(b, "category", "1")
+	blocksWaitForPreview(b, "top", "A cabled hat")
+	blocksInsert(b, "poll", "How hard is this one?")
+	blocksSet(b, "poll", "yarn")
+	blocksWaitForPreview(b, "poll", "Which <b>yarn</b>?WoolSilk")
+	blocksInsert(b, "leaderboard", "Bob")
+	blocksSet(b, "limit", "1")
+	blocksInsert(b, "my-points", "No. 3")
+	b.Click(".tally-control-position label")
+	blocksInsert(b, "counter", "Supporters (thanks)")
+	blocksSet(b, "counter", "thanks")
+	b.Click(".tally-control-button label")
+	blocksSet(b, "label", "Count me in")
+	blocksWaitForPreview(b, "counter", "Supporters0027Count me in")
+	b.Screenshot("blocks-in-the-editor")
+	b.Click(".editor-post-publish-button")
+	eventually(t, `<!-- wp:wptally/stats /-->
+
+<!-- wp:wptally/top {"by":"likes","category":"1"} /-->
+
+<!-- wp:wptally/poll {"poll":"yarn"} /-->
+
+<!-- wp:wptally/leaderboard {"limit":1} /-->
+
+<!-- wp:wptally/my-points {"position":false} /-->
+
+<!-- wp:wptally/counter {"counter":"thanks","button":true,"label":"Count me in","digits":4} /-->`,
+		func() string { return sqlValue[string](s, "SELECT post_content FROM {p}posts WHERE ID = ?", post) })
+	require.Equal(t, []string{"GET"}, browser.Eval[[]string](b, "[...sidecarMethods]"))
+	require.NotContains(t, browser.Eval[string](b, "document.documentElement.outerHTML"), "eyJhbGci", "a token")
+
+	// Only those who edit may list what exists.
+	for _, list := range []string{"polls", "counters"} {
+		s.do(s.Guest(), "GET", "/?rest_route=/wptally/v1/"+list, nil, 401)
+	}
+	require.Equal(t, 403, phpValue[int](s, `wp_set_current_user($args[0]); return rest_do_request('/wptally/v1/counters')->get_status();`,
+		s.member("Sam", "subscriber").ID))
+
+	s.get(s.Guest(), "/six/")
+	require.Equal(t, "HIT", s.get(s.Guest(), "/six/").Header.Get("X-Page-Cache"))
+	guest := s.browser()
+	guest.AllowErrors("401")
+	guest.Open("/six/")
+	guest.WaitText(".wp-block-wptally-stats [data-tally-count=views]", "1")
+	require.Equal(t, 1, browser.Eval[int](guest, "document.querySelectorAll('.tally-stats').length"))
+	guest.WaitText(".wp-block-wptally-top", "A cabled hat")
+	guest.WaitText(".wp-block-wptally-poll", "Which <b>yarn</b>?")
+	require.Equal(t, []string{"1|Ann|21 points"}, themesRows(guest, ".wp-block-wptally-leaderboard"))
+	guest.WaitText(".wp-block-wptally-my-points", "Log in to see your points")
+	guest.Click(".wp-block-wptally-counter button")
+	guest.WaitText(".wp-block-wptally-counter", "Your number is 0028.")
+	guest.Screenshot("blocks-on-the-page")
+
+	// Without the sidecar the editor says so, and keeps what was chosen.
+	b.WaitFor("!wp.data.select('core/editor').isSavingPost() && !wp.data.select('core/editor').isEditedPostDirty()")
+	require.NoError(t, s.Sidecar.Stop())
+	b.AllowErrors("502", "503")
+	blocksOpenEditor(b, post)
+	for _, block := range []string{"top", "poll", "leaderboard", "counter"} {
+		blocksWaitForPreview(b, block, "wptally is not answering")
+	}
+	require.False(t, browser.Eval[bool](b, "wp.data.select('core/editor').isEditedPostDirty()"))
+}
