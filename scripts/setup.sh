@@ -54,7 +54,10 @@ cluster)
 	need rsync command -v rsync
 	need lsof command -v lsof
 	;;
-lint) need php-codesniffer command -v phpcs ;;
+lint)
+	need php-codesniffer command -v phpcs
+	need gettext command -v xgettext
+	;;
 node) need "nodejs npm" command -v npm ;;
 compose) need docker-compose has_compose ;;
 *)

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"wptally/e2e/site"
+)
+
+func TestTranslationsShowARussianPageWithItsPlurals(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{MUPlugins: map[string]string{"russian.php": `<?php add_filter('locale', fn () => 'ru_RU');`}})
+	anna := themesMember(s, "Анна", 21)
+	for name, points := range map[string]int{"Борис": 1, "Вера": 2, "Глеб": 5, "Дарья": 111} {
+		themesMember(s, name, points)
+	}
+	s.exec("INSERT INTO {p}users (ID, user_login, display_name, user_registered) VALUES (70, 'shy', 'shy', NOW())")
+	s.adminAdjust(site.Member{ID: 70}, 1022, "Welcome")
+	s.post(site.Post{Author: anna.ID, Title: "Шапка", Slug: "hat", Content: "[tally_my_points]\n\n[tally_leaderboard]\n\n[tally_poll]"})
+	s.adminAdjust(anna, -10, "What the post earned")
+	b := s.browser()
+	b.Viewport(320, 900)
+	b.Login(anna)
+
+	b.Open("/hat/")
+	require.Equal(t, []string{
+		"1|Участник 70|1\u00a0022 балла", "2|Дарья|111 баллов", "3|Анна|21 балл", "4|Глеб|5 баллов", "5|Вера|2 балла", "6|Борис|1 балл",
+	}, themesRows(b, ".tally-leaderboard"))
+	b.WaitText(".tally-my-points", "У вас 21 балл. Вы на 3-м месте в рейтинге.")
+	b.WaitText(".tally-poll-question", "Насколько это сложно?")
+	require.Equal(t, []string{"Легко", "Средне", "Сложно"}, pollTexts(b, ".tally-poll-label"))
+	b.Click(".tally-poll-option")
+	b.WaitText(".tally-poll-status", "Голосов: 1 · Ваш выбор: Легко")
+	b.Screenshot("russian")
+
+	// The owner's own words stay as they are.
+	s.do(s.asAdmin(), "PUT", "/tally/v1/admin/polls/difficulty", map[string]string{"question": "constructor"}, 200)
+	b.Reload()
+	b.WaitText(".tally-poll-question", "constructor")
+	require.Equal(t, []string{"Легко", "Средне", "Сложно"}, pollTexts(b, ".tally-poll-label"))
+}
+
+func TestTranslationsReachTheEditorAndEveryAdminScreen(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{})
+	s.adminUseEverything(s.member("Ann", "author"))
+	owner := s.adminOwner()
+	for locale, words := range map[string]struct{ blockTitle, control, menu string }{
+		"zh_CN": {"我的积分", "时间范围", "概览"},
+		"ja":    {"マイポイント", "期間", "概要"},
+		"ru_RU": {"Мои баллы", "Период", "Обзор"},
+	} {
+		s.exec("DELETE FROM {p}options WHERE option_name = 'WPLANG'")
+		s.exec("INSERT INTO {p}options (option_name, option_value) VALUES ('WPLANG', ?)", locale)
+		require.Equal(t, []string{words.blockTitle, words.control}, phpValue[[]string](s, `
+			WPTally\Blocks\Editor::enqueue();
+			preg_match('/\{.*\}/', wp_scripts()->get_data('wptally-block-previews', 'before')[1], $settings);
+			return [WP_Block_Type_Registry::get_instance()->get_registered('wptally/my-points')->title, json_decode($settings[0])->text->period];`))
+		for screen := range adminScreens {
+			require.Contains(t, owner.open(adminPath(screen)), words.menu, "%s in %s", screen, locale)
+		}
+	}
+}
