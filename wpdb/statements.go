@@ -70,6 +70,11 @@ func Placeholders[T any](values []T) (string, []any) {
 	return "(?" + strings.Repeat(",?", len(values)-1) + ")", args
 }
 
+var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+
+// EscapeLike makes text match only itself in a LIKE pattern.
+func EscapeLike(text string) string { return likeEscaper.Replace(text) }
+
 // Sorted returns ids without repeats, in the order in which rows must be locked.
 func Sorted(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 

@@ -4,6 +4,7 @@
 package bots
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -23,18 +24,24 @@ var words = []string{
 	"google-", "-google", "googleother", "googleimageproxy", "facebookexternalhit", "chatgpt-user", "claude-user", "perplexity-user",
 }
 
+// appDevice is where Instagram, Weibo and Facebook name the phone once more.
+var appDevice = regexp.MustCompile(`android \([^)]*\)|\([^()]*__android__[^)]*\)|fb(mf|bd|dv)/[^;]*`)
+
 // Is reports whether the User-Agent is a program's, by the built-in rule or because it contains one of the owner's extra
 // words, which are in lower case.
 func Is(userAgent string, extra []string) bool {
 	agent := strings.ToLower(strings.TrimSpace(userAgent[:min(len(userAgent), maxLength)]))
-	if containsAny(agent, extra) || !slices.ContainsFunc(browsers, func(name string) bool { return strings.HasPrefix(agent, name) }) {
+	// Some apps put their own name before their browser's.
+	isBrowser := slices.ContainsFunc(browsers, func(name string) bool { return strings.HasPrefix(agent, name) }) || strings.Contains(agent, "mozilla/5.0 (")
+	if !isBrowser || containsAny(agent, extra) {
 		return true
 	}
 	// Apart from old Internet Explorer, only crawlers call themselves compatible.
 	if strings.Count(agent, "compatible;") > strings.Count(agent, "compatible; msie ") {
 		return true
 	}
-	return containsAny(withoutDevice(agent), words)
+	agent = withoutDevice(agent)
+	return containsAny(agent, words) && containsAny(appDevice.ReplaceAllString(agent, ""), words)
 }
 
 // withoutDevice drops the phone's name, which its maker chose and which may be anything: CUBOT, Robot, Abbott.
@@ -47,7 +54,7 @@ func withoutDevice(agent string) string {
 	if !closed {
 		return agent
 	}
-	// Apps such as Instagram and Facebook name the maker and the model again, further on.
+	// Other apps repeat it in no fixed place.
 	device := rest[:len(rest)-len(after)]
 	for _, name := range strings.FieldsFunc(device, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		if len(name) > len("bot") && strings.Contains(name, "bot") {

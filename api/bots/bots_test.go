@@ -54,6 +54,11 @@ func TestPeopleAreSpared(t *testing.T) {
 		android("SM-S918B; wv") + " musical_ly_2024001030 BytedanceWebview/d8a21c6",
 		android("PGT-AN10; wv") + " T7/15.9 baiduboxapp/15.9.0.10 (Baidu; P1 14)",
 		android("SM-A546B") + " YandexSearch/25.60",
+		android("F102; wv") + " Instagram 312.1.0.34.111 Android (33/13; 480dpi; 1080x2408; FOSSiBOT; F102; mt6789; en_US)",
+		android("F102; wv") + " [FB_IAB/FB4A;FBMF/FOSSiBOT;FBBD/FOSSiBOT;]",
+		android("Pixel 6; wv") + " Weibo (Google-Pixel 6__weibo__13.9.0__android__android13)",
+		"ZhihuHybrid DefaultBrowser com.zhihu.android/Futureve/8.22.0 " + android("CUBOT P80; wv"),
+		"jdapp;iPhone;13.1.0;" + iPhone + "Mobile/15E148",
 	} {
 		require.False(t, bots.Is(agent, nil), agent)
 	}
@@ -81,6 +86,7 @@ func TestProgramsAreCaught(t *testing.T) {
 		desktop + " BingPreview/1.0b",
 		desktop + " Google-Read-Aloud",
 		desktop + " GTmetrix",
+		"AcmeCrawler/1.0 " + desktop,
 		desktop + " (+https://research.example/about)",
 	} {
 		require.True(t, bots.Is(agent, nil), agent)

@@ -17,6 +17,8 @@ const (
 	namePrefix = "微信用户_"
 	nameDigits = 6
 	maxLogin   = 60
+	// More accounts than this with one login is damage.
+	maxCandidates = 10
 )
 
 // WordPress drops other characters from a login before it looks it up.
@@ -38,9 +40,11 @@ func (s *Store) UserOf(ctx context.Context, id WeChatID) (int64, error) {
 	return s.signups.Do(ctx, id)
 }
 
+const linkIsToUser = "(l.user_id = u.ID AND l.registered = CAST(u.user_registered AS BINARY))"
+
 func linkedUser(ctx context.Context, q wpdb.Querier, id WeChatID) (int64, error) {
 	return wpdb.Value[int64](ctx, q,
-		"SELECT u.ID FROM {tally_wechat_links} l JOIN {users} u ON u.ID = l.user_id WHERE l.appid = ? AND l.openid = ?", id.AppID, id.OpenID)
+		"SELECT u.ID FROM {tally_wechat_links} l JOIN {users} u ON "+linkIsToUser+" WHERE l.appid = ? AND l.openid = ?", id.AppID, id.OpenID)
 }
 
 func (s *Store) linkAll(ctx context.Context, ids []WeChatID) ([]batch.Result[int64], error) {
@@ -71,30 +75,35 @@ func (s *Store) link(ctx context.Context, tx *wpdb.Tx, id WeChatID) (int64, erro
 	if err != nil {
 		return 0, err
 	}
-	_, err = tx.Exec(ctx, `INSERT INTO {tally_wechat_links} (appid, openid, user_id, linked_at) VALUES (?, ?, ?, ?)
-		ON DUPLICATE KEY UPDATE user_id = VALUES(user_id), linked_at = VALUES(linked_at)`, id.AppID, id.OpenID, user, now)
+	// Another openid's link can only be to an earlier holder of this id.
+	if _, err := tx.Exec(ctx, "DELETE FROM {tally_wechat_links} WHERE user_id = ? AND openid <> ?", user, id.OpenID); err != nil {
+		return 0, err
+	}
+	_, err = tx.Exec(ctx, `REPLACE INTO {tally_wechat_links} (appid, openid, user_id, registered, linked_at)
+		SELECT ?, ?, ID, CAST(user_registered AS BINARY), ? FROM {users} WHERE ID = ?`, id.AppID, id.OpenID, now, user)
 	return user, err
 }
 
-// existingUser returns the oldest account whose login is exactly the openid, if it is nobody else's and is safe to
-// hand over, else 0.
+// existingUser returns the oldest account that is the person's and is safe to hand over, else 0. It is theirs if its
+// login is exactly the openid, or if we made it for them with a suffix and their link has since been erased.
 func (s *Store) existingUser(ctx context.Context, tx *wpdb.Tx, openID string) (int64, error) {
-	// The first comparison uses the index, and ignores case and trailing spaces. The second does not.
-	user, err := wpdb.Value[int64](ctx, tx, `
-		SELECT u.ID FROM {users} u WHERE u.user_login = ? AND CAST(u.user_login AS BINARY) = ?
-		AND NOT EXISTS (SELECT 1 FROM {tally_wechat_links} l WHERE l.user_id = u.ID AND l.openid <> ?) ORDER BY u.ID LIMIT 1`, openID, openID, openID)
-	if err != nil || user == 0 {
-		return 0, err
-	}
-	powerful, err := s.exceedsAuthor(ctx, tx, user)
+	// The first comparisons use the index, and ignore case and trailing spaces. The cast does not.
+	candidates, err := wpdb.Column[int64](ctx, tx, `
+		SELECT u.ID FROM {users} u WHERE (u.user_login = ? OR u.user_login LIKE ? AND u.user_pass = '*')
+		AND ? IN (CAST(u.user_login AS BINARY), CAST(SUBSTRING_INDEX(u.user_login, '.', 1) AS BINARY))
+		AND NOT EXISTS (SELECT 1 FROM {tally_wechat_links} l WHERE `+linkIsToUser+` AND l.openid <> ?) ORDER BY u.ID LIMIT ?`,
+		openID, wpdb.EscapeLike(openID)+".%", openID, openID, maxCandidates)
 	if err != nil {
 		return 0, err
 	}
-	if powerful {
-		s.db.Log.Warn("a WeChat login gets a new account, because the one with its name can do more than an author", "user_id", user)
-		return 0, nil
+	for _, user := range candidates {
+		power, err := s.beyondAuthor(ctx, tx, user)
+		if err != nil || power == "" {
+			return user, err
+		}
+		s.db.Log.Warn("a WeChat login is not given the account with its name, which can do more than an author", "user_id", user, "has", power)
 	}
-	return user, nil
+	return 0, nil
 }
 
 // createUser adds a subscriber who has no e-mail address, and a password hash that nothing matches.

@@ -74,10 +74,18 @@ func TestAccountIsAdoptedOnlyIfExactAndModest(t *testing.T) {
 		return user
 	}
 	for granted, adopted := range map[string]bool{
-		"read": true, "author": true, "customer": true,
+		"read": true, "author": true, "customer": true, "bbp_participant": true, "bbp_keymaster": false,
 		"editor": false, "administrator": false, "shop_manager": false, "contributor": false, "edit_users": false,
 	} {
 		require.Equal(t, adopted, account("o-"+granted, granted) == login(t, store, "o-"+granted), granted)
+	}
+	for stored, adopted := range map[string]bool{
+		"a:1:{s:6:\"author\";b:1;}\n": true, `a:1:{s:13:"administrator";b:1;} `: false, `a:1:{s:13:"administrator";b:1;}junk;`: false,
+	} {
+		name := fmt.Sprint("o-", len(stored))
+		user := account(name, "read")
+		site.UpdateMeta("user", user, capabilities, stored)
+		require.Equal(t, adopted, user == login(t, store, name), stored)
 	}
 	require.NotEqual(t, account("oCase", "read"), login(t, store, "ocase"))
 	require.NotEqual(t, login(t, store, "ocase"), login(t, store, "ocase.2"))
@@ -98,10 +106,37 @@ func TestOpenIDIsExportedErasedAndPruned(t *testing.T) {
 	site.Reconcile(feature)
 	require.Equal(t, []string{"oKept"}, site.Strings("SELECT openid FROM {tally_wechat_links}"))
 
-	site.Exec("INSERT INTO {tally_wechat_links} SELECT 'wx1', n, 1000 + n, NOW() FROM " + wpdbtest.Series(150))
+	site.Exec("INSERT INTO {tally_wechat_links} SELECT 'wx1', n, 1000 + n, '', NOW() FROM " + wpdbtest.Series(150))
 	require.Len(t, site.Reconcile(feature).Held, 1)
 	require.EqualValues(t, 151, site.Int("SELECT COUNT(*) FROM {tally_wechat_links}"))
 
 	site.Exec("UPDATE {tally_wechat_links} SET user_id = ? WHERE openid = '1'", kept)
 	require.Equal(t, []string{fmt.Sprintf("a user is one WeChat user at most: user %d is linked to 2 openids", kept)}, site.Breaches(feature))
+}
+
+func TestALinkIsNotFollowedToAStrangerWithTheSameID(t *testing.T) {
+	site := wpdbtest.New(t)
+	store := members.New(site.DB)
+	user := login(t, store, openID)
+	site.Exec("UPDATE {users} SET user_login = 'renamed' WHERE ID = ?", user)
+	require.Equal(t, user, login(t, store, openID))
+
+	site.Delete("user", user)
+	site.Exec("INSERT INTO {users} (ID, user_login, user_registered) VALUES (?, 'oStranger', '2020-01-01')", user)
+	require.Equal(t, user, login(t, store, "oStranger"))
+	require.Empty(t, site.Breaches(store.Feature()))
+	require.NotEqual(t, user, login(t, store, openID))
+}
+
+func TestAnErasedMemberGetsTheirAccountBack(t *testing.T) {
+	site := wpdbtest.New(t)
+	store := members.New(site.DB)
+	for _, id := range []string{openID, strings.ToLower(openID), strings.ToUpper(openID)} {
+		user := login(t, store, id)
+		require.NoError(t, store.Feature().Erase(t.Context(), user))
+		require.Equal(t, user, login(t, store, id))
+		require.NoError(t, store.Feature().Erase(t.Context(), user))
+	}
+	require.EqualValues(t, 4, site.Int("SELECT COUNT(*) FROM {users}"))
+	require.NotEqual(t, site.Exec("INSERT INTO {users} (user_login, user_pass) VALUES ('oOther.2', 'a hash')"), login(t, store, "oOther"))
 }

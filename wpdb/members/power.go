@@ -1,6 +1,7 @@
 package members
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,7 +10,9 @@ import (
 )
 
 var (
-	modestRoles = []string{"subscriber", "contributor", "author"}
+	// These pass even where the site's list of roles lacks them: bbPress never stores its roles there, and a shop leaves
+	// its customers behind when it is removed.
+	modestRoles = []string{"subscriber", "contributor", "author", "customer", "bbp_participant", "bbp_spectator", "bbp_blocked"}
 	// What WordPress gives an author.
 	authorCapabilities = []string{
 		"read", "edit_posts", "delete_posts", "publish_posts", "edit_published_posts", "delete_published_posts", "upload_files",
@@ -19,12 +22,12 @@ var (
 	staffCapabilities = []string{"edit_others_posts", "manage_options"}
 )
 
-// exceedsAuthor reports whether a user can do something that this site's authors cannot. It goes by capabilities,
+// beyondAuthor returns something that a user can do and this site's authors cannot, or "". It goes by capabilities,
 // because sites add roles of their own and change the usual ones.
-func (s *Store) exceedsAuthor(ctx context.Context, tx *wpdb.Tx, user int64) (bool, error) {
+func (s *Store) beyondAuthor(ctx context.Context, tx *wpdb.Tx, user int64) (string, error) {
 	granted, err := s.db.Roles(ctx, tx, []int64{user})
 	if err != nil {
-		return false, err
+		return "", err
 	}
 	roles, err := s.siteRoles(ctx, tx)
 	allowed := slices.Concat(modestRoles, authorCapabilities, roles["author"])
@@ -35,17 +38,17 @@ func (s *Store) exceedsAuthor(ctx context.Context, tx *wpdb.Tx, user int64) (boo
 		}
 		for _, capability := range capabilities {
 			if !slices.Contains(allowed, capability) || slices.Contains(staffCapabilities, capability) {
-				return true, err
+				return cmp.Or(capability, "(unnamed)"), err
 			}
 		}
 	}
-	return false, err
+	return "", err
 }
 
 // siteRoles returns each role's capabilities.
 func (s *Store) siteRoles(ctx context.Context, tx *wpdb.Tx) (map[string][]string, error) {
 	text, err := wpdb.Value[string](ctx, tx, "SELECT option_value FROM {options} WHERE option_name = ?", s.db.Prefix()+"user_roles")
-	value, _ := phpvalue.Decode(text) // Without the list, only the usual modest roles pass.
+	value, _ := phpvalue.DecodeStored(text) // Without the list, only the usual modest roles pass.
 	roles := map[string][]string{}
 	for name, role := range fields(value) {
 		roles[name] = []string{}

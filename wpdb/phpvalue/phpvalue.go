@@ -28,6 +28,9 @@ func Decode(text string) (any, error) {
 	return value, nil
 }
 
+// DecodeStored reads a meta value or an option, around which WordPress allows white space.
+func DecodeStored(text string) (any, error) { return Decode(strings.Trim(text, " \t\n\r\v\x00")) }
+
 type decoder struct{ rest string }
 
 func (d *decoder) value(depth int) (any, bool) {

@@ -63,8 +63,6 @@ type Page struct {
 	Next    *string `json:"next"`
 }
 
-var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-
 // Entries returns one page of the ledger. It refuses a kind or an object that does not exist.
 func (s *Store) Entries(ctx context.Context, f Filter) (page Page, err error) {
 	switch {
@@ -86,7 +84,7 @@ func (s *Store) Entries(ctx context.Context, f Filter) (page Page, err error) {
 	narrow(!f.Since.IsZero(), "l.at >= ?", f.Since)
 	narrow(!f.Before.IsZero(), "l.at < ?", f.Before)
 	narrow(f.Cursor != 0, "l.id < ?", f.Cursor)
-	pattern := "%" + likeEscaper.Replace(strings.ToValidUTF8(f.Search, "")) + "%"
+	pattern := "%" + wpdb.EscapeLike(strings.ToValidUTF8(f.Search, "")) + "%"
 	narrow(f.Search != "", `(l.reason LIKE ? OR l.user_id IN (SELECT u.ID FROM {users} u
 		WHERE CONVERT(CONCAT(u.display_name, '\n', u.user_login) USING utf8mb4) COLLATE utf8mb4_unicode_520_ci LIKE ?))`, pattern, pattern)
 

@@ -142,7 +142,7 @@ func loadFormerStandings(ctx context.Context, q wpdb.Querier, posts []int64, com
 	}
 	for _, post := range posts {
 		text, _ := meta.Get(post, key)
-		value, _ := phpvalue.Decode(text) // Without it the comments stay dormant.
+		value, _ := phpvalue.DecodeStored(text) // Without it the comments stay dormant.
 		statuses, _ := value.(phpvalue.Array)
 		for _, entry := range statuses {
 			id, _ := entry.Key.(int64)

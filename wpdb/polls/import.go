@@ -79,7 +79,7 @@ func (s *Store) dropCopied(ctx context.Context, poll *Poll, post *oldPost, votes
 		}
 		copied := original.votes(poll)
 		if len(copied) == 0 && len(votes) > 0 {
-			post.skip(oldVotesKey, "copied from a post whose votes are gone", "")
+			post.skip(oldVotesKey, "copied from a post whose votes are gone")
 			clear(votes)
 		}
 		for user := range copied {

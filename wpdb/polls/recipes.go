@@ -52,12 +52,12 @@ func (s *Store) readOldPost(ctx context.Context, q wpdb.Querier, id int64) (*old
 // votes returns each voter's option.
 func (p *oldPost) votes(poll *Poll) map[int64]string {
 	votes := map[int64]string{}
-	for _, entry := range p.array(oldVotesKey) {
+	for place, entry := range p.array(oldVotesKey) {
 		user, _ := entry.Key.(int64)
 		if option, _ := entry.Value.(string); user > 0 && poll.has(option) {
 			votes[user] = option
 		} else {
-			p.skip(oldVotesKey, "not a user id and an option", phpvalue.Encode(phpvalue.Array{entry}))
+			p.skip(oldVotesKey, "entry "+strconv.Itoa(place+1)+" is not a user id and an option")
 		}
 	}
 	return votes
@@ -67,14 +67,14 @@ func (p *oldPost) votes(poll *Poll) map[int64]string {
 func (p *oldPost) shown(poll *Poll) Counts {
 	key, _ := mirrorKeys(Difficulty)
 	counts := Counts{}
-	for _, entry := range p.array(key) {
+	for place, entry := range p.array(key) {
 		option := fmt.Sprint(entry.Key)
 		// PHP code stores numbers as integers, as floats and as text.
 		n, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(entry.Value)), 64)
 		if err == nil && n >= 0 && n <= maxOldCount && n == float64(int64(n)) && poll.has(option) {
 			counts[option] = int64(n)
 		} else {
-			p.skip(key, "not an option and a count", phpvalue.Encode(phpvalue.Array{entry}))
+			p.skip(key, "entry "+strconv.Itoa(place+1)+" is not an option and a count")
 		}
 	}
 	return counts
@@ -82,10 +82,10 @@ func (p *oldPost) shown(poll *Poll) Counts {
 
 func (p *oldPost) array(key string) phpvalue.Array {
 	text, _ := p.meta.Get(p.id, key)
-	value, err := phpvalue.Decode(text)
+	value, err := phpvalue.DecodeStored(text)
 	array, isArray := value.(phpvalue.Array)
 	if text != "" && (err != nil || !isArray) {
-		p.skip(key, "not a serialized PHP array", text)
+		p.skip(key, "not a serialized PHP array")
 	}
 	return array
 }
@@ -101,7 +101,8 @@ func (p *oldPost) originals() (posts []int64) {
 	return posts
 }
 
-func (p *oldPost) skip(key, why, value string) {
+// skip does not log the value, in which some back ends keep openids.
+func (p *oldPost) skip(key, why string) {
 	p.skipped++
-	p.db.Log.Warn("skipped an old poll value", "post", p.id, "key", key, "why", why, "value", fmt.Sprintf("%.200s", value))
+	p.db.Log.Warn("skipped an old poll value", "post", p.id, "key", key, "why", why)
 }

@@ -10,6 +10,8 @@ import (
 
 	"wptally/wpdb"
 	"wptally/wpdb/phpvalue"
+	"wptally/wpdb/polls"
+	"wptally/wpdb/wpdbtest"
 )
 
 // oldVotes lists the options of users 1, 2, 3 and so on.
@@ -116,4 +118,20 @@ func TestDuplicatedPostHasOnlyItsOwnVotes(t *testing.T) {
 	require.Equal(t, "0/0/0", s.shows(untouched, 1))
 	require.Equal(t, "0/0/1", s.shows(votedOn, 1))
 	require.Equal(t, "0/0/0", s.shows(copyOfCopy, 1))
+}
+
+func TestOldValuesAreReadAsWordPressDoesAndNeverLogged(t *testing.T) {
+	site := wpdbtest.New(t)
+	var log strings.Builder
+	site.Log = slog.New(slog.NewTextHandler(&log, nil))
+	post := site.AddPost(1, "publish")
+	site.AddMeta("post", post, "difficulty_stats", "a:2:{s:4:\"easy\";i:7;s:3:\"mid\";i:5;}\r\n")
+	site.AddMeta("post", post, "difficulty_votes", `a:1:{s:28:"oGZUI0egBJY1zhBYw2KhdUfwVJJE";s:4:"easy";}`)
+	feature := polls.New(site.DB).Feature()
+	site.FirstStart(feature)
+	site.Reconcile(feature)
+
+	require.Equal(t, []string{"12"}, site.Meta("post", post, "difficulty_total"))
+	require.Contains(t, log.String(), "entry 1 is not a user id")
+	require.NotContains(t, log.String(), "oGZUI0eg")
 }

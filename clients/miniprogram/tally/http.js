@@ -76,14 +76,14 @@ async function exchangeNewCode() {
 }
 
 /**
- * Returns the stored session, or logs in. Calls made meanwhile share that login.
+ * Returns the stored session while it lasts, or logs in. Calls made meanwhile share that login.
  *
  * @param {Session} [refused] a session that the sidecar no longer takes
  * @returns {Promise<Session>}
  */
 async function login(refused) {
   const stored = storedSession();
-  if (stored && stored.token !== refused?.token) return stored;
+  if (stored && stored.token !== refused?.token && Date.parse(stored.expires_at) > Date.now()) return stored;
   if (!loggingIn) {
     // A code that has expired or was spent is worth one more try.
     loggingIn = exchangeNewCode().catch((error) => (isUnauthorized(error) ? exchangeNewCode() : Promise.reject(error)));
@@ -100,11 +100,12 @@ async function login(refused) {
  *
  * @param {'GET' | 'POST' | 'PUT' | 'DELETE'} method
  * @param {string} path
- * @param {{ data?: object, orGuest?: boolean }} [options] `orGuest` goes on without a token if the login fails
+ * @param {{ data?: object, orGuest?: (error: TallyError) => boolean }} [options] `orGuest` says after which failed
+ *   logins to go on without a token
  */
 async function sendAsMember(method, path, { data, orGuest } = {}) {
   /** @param {Session} [refused] */
-  const identify = (refused) => login(refused).catch((error) => (orGuest ? undefined : Promise.reject(error)));
+  const identify = (refused) => login(refused).catch((error) => (orGuest?.(error) ? undefined : Promise.reject(error)));
   const session = await identify();
   try {
     return await send(method, path, data, session);

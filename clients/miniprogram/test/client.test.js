@@ -10,10 +10,13 @@ test('calls share one login, and one renewal after a 401', async () => {
   assert.equal(me.name, `微信用户_${phone.openId.slice(-6)}`);
   assert.equal(logins(phone), 1);
 
-  for (const key of phone.storage.keys()) phone.storage.set(key, { token: 'expired' });
+  for (const key of phone.storage.keys()) phone.storage.set(key, { token: 'refused', expires_at: '2999-01-01' });
   const [again] = await Promise.all([tally.me(), tally.me(), tally.polls([])]);
   assert.equal(again.user_id, me.user_id);
   assert.equal(logins(phone), 2);
+
+  for (const key of phone.storage.keys()) phone.storage.set(key, { token: 'expired', expires_at: '2020-01-01' });
+  assert.notEqual((await tally.login()).token, 'expired');
 });
 
 test('a bad code is replaced once, and reading needs no login', async () => {
@@ -52,4 +55,16 @@ test('views and likes', async () => {
   assert.equal((await tally.react(post, 'like')).my_reaction, 'like');
   assert.deepEqual((await tally.stats([post])).posts, [{ post_id: post, views: 1, likes: 1, dislikes: 0 }]);
   assert.equal((await tally.react(post, null)).likes, 0);
+});
+
+test('a like is a guest’s only where login is off', async () => {
+  const phone = newPhone();
+  const post = newPost();
+  const failLogin = (statusCode, code) => {
+    phone.network = async (send, line) => (line.includes('login') ? { statusCode, data: { code } } : send());
+  };
+  failLogin(503, 'wechat_unavailable');
+  await assert.rejects(tally.react(post, 'like'), { status: 503 });
+  failLogin(404, 'wechat_login_off');
+  assert.equal((await tally.react(post, 'like')).likes, 1);
 });
