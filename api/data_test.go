@@ -19,6 +19,7 @@ import (
 func TestExportKeepsTextAsTextAndAmountsAsNumbers(t *testing.T) {
 	a := apitest.New(t)
 	formula, chinese := a.AddUser("=1+1"), a.AddUser(`张三, "x"`)
+	a.Exec("UPDATE {users} SET user_login = display_name") // The owner sees such a name, and the public does not.
 	adjust(a, chinese, "first-0000000000000", `{"delta":10,"reason":"two\nlines"}`).Want(201)
 	adjust(a, chinese, "second-000000000000", `{"delta":-2,"reason":"007"}`).Want(201)
 	adjust(a, formula, "third-0000000000000", `{"delta":1,"reason":"@SUM(A1)"}`).Want(201)

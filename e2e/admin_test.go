@@ -144,10 +144,16 @@ func TestAdminSiteHealthFindsLateJobsAndBadProxies(t *testing.T) {
 		forgetful.URL: "critical: Visitors’ addresses do not reach wptally",
 		stranger.URL:  "critical: Visitors cannot reach wptally",
 		"/not-tally":  "critical: Visitors cannot reach wptally",
+		s.Sidecar.URL: "recommended: No proxy passes visitors’ addresses on",
 	} {
 		require.NoError(t, s.Define(map[string]any{"WPTALLY_PUBLIC_URL": public}))
 		require.Contains(t, o.health()["public_url"], want, public)
 	}
+
+	require.NoError(t, s.Define(map[string]any{"WPTALLY_PUBLIC_URL": s.Sidecar.URL}))
+	require.Equal(t, "critical", phpValue[string](s, `
+		add_filter('home_url', fn () => 'https://blog.example');
+		return WPTally\Admin\SiteHealth::addTests(['direct' => [], 'async' => []])['direct']['wptally_public_url']['test']()['status'];`))
 }
 
 func TestAdminListsSortByCountsAndKeepRowsThatHaveNone(t *testing.T) {

@@ -64,8 +64,8 @@ func TestPrivacyExportsThenErasesAWeChatMember(t *testing.T) {
 	email := privacyRequest(o, "export", openID)
 	exported := fmt.Sprint(privacyExport(s, email))
 	for _, item := range []string{
-		`Points: .*delta=7 .*reason=A prize for &lt;Li&gt; &amp; co`, `Poll votes: .*option=hard`, `Likes and dislikes: .*reaction=like`,
-		`Recent views: post_id=1`, `Serial numbers: .*formatted=000001`, `WeChat login: .*openid=` + openID,
+		`Points: .*Change=7 .*Reason=A prize for &lt;Li&gt; &amp; co`, `Poll votes: .*Choice=hard`, `Likes and dislikes: .*Choice=like`,
+		`Recent views: post_id=1`, `Serial numbers: .*Number=000001`, `WeChat login: .*openid=` + openID,
 	} {
 		require.Regexp(t, item, exported)
 	}
@@ -78,7 +78,7 @@ func TestPrivacyExportsThenErasesAWeChatMember(t *testing.T) {
 
 	left := privacyExport(s, email)
 	require.Len(t, left, 1)
-	require.Regexp(t, `^Points: .*delta=7 balance=7 at=`, left[0])
+	require.Regexp(t, `^Points: .*Change=7 balance=7 at=`, left[0])
 	require.Zero(t, sqlValue[int](s, "SELECT COUNT(*) FROM {p}tally_wechat_links"))
 	require.Contains(t, s.adminGet("polls/difficulty"), `"total":1`)
 	require.Contains(t, s.get(s.Guest(), "/tally/v1/stats?posts=1").Body, `"views":1,"likes":1`)
@@ -144,4 +144,16 @@ func TestPrivacyUninstallingAndReinstallingLosesNothing(t *testing.T) {
 	require.Equal(t, before, everything())
 	require.Equal(t, "000002", s.adminIssue(s.Guest()))
 	s.wptally("verify")
+}
+
+func TestPrivacyRequestsForWeChatMembersMailNobody(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{})
+	const openID = "oGZUI0egBJY1zhBYw2KhdUfwVJJE"
+	s.exec("INSERT INTO {p}users (ID, user_login, user_nicename, user_email, user_registered) VALUES (70, ?, 'wx', ?, NOW())", openID, openID+"@example.com")
+	require.Equal(t, []any{"user-70@wptally.invalid", true, nil}, phpValue[[]any](s, `
+		$_POST['username_or_email_for_privacy_request'] = $args[0];
+		WPTally\Privacy\Subject::addressRequest();
+		$filed = $_POST['username_or_email_for_privacy_request'];
+		return [$filed, WPTally\Privacy\Subject::skipMail(null, ['to' => $filed]), WPTally\Privacy\Subject::skipMail(null, ['to' => 'ann@example.com'])];`, openID))
 }

@@ -117,3 +117,14 @@ func TestThemesLeaderboardAndMyPointsAreLiveOnACachedPage(t *testing.T) {
 	b.WaitText(".tally-leaderboard", "The leaderboard could not be loaded.")
 	b.WaitText(".tally-my-points", "Your points could not be loaded.")
 }
+
+func TestThemesLeaveNoPlaceholderWhereNoScriptRuns(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{})
+	post := s.post(site.Post{Content: `Kept. [tally_stats] [tally_top] [tally_poll] [tally_counter key="thanks"] [tally_leaderboard] [tally_my_points]`})
+	for _, path := range []string{"/feed/", fmt.Sprint("/wp-json/wp/v2/posts/", post)} {
+		body := s.get(s.Guest(), path).Body
+		require.Contains(t, body, "Kept.")
+		require.NotRegexp(t, `class=\\?"tally-`, body, path)
+	}
+}

@@ -62,3 +62,15 @@ func TestTranslationsReachTheEditorAndEveryAdminScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestTranslationsGroupDigitsAndExplainARefusal(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{MUPlugins: map[string]string{"russian.php": `<?php add_filter('locale', fn () => 'ru_RU');`}})
+	require.Equal(t, []string{"12\u00a0345", "Не найдено.", "There is no poll with this key."}, phpValue[[]string](s, `
+		$GLOBALS['wp_locale']->number_format['thousands_sep'] = '&nbsp;';
+		try {
+			WPTally\Admin\Api::get('/v1/admin/polls/none');
+		} catch (WPTally\Admin\Failure $failure) {
+			return [WPTally\Admin\Show::number(12345), ...WPTally\Admin\Connection::explain($failure)];
+		}`))
+}

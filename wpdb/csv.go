@@ -11,14 +11,20 @@ import (
 )
 
 // typedColumns hold what people typed, as opposed to keys, dates and serials of our own making.
-var typedColumns = []string{"name", "reason", "title"}
+var typedColumns = []string{"name", "reason", "title", "issue_id"}
+
+const (
+	formulaStart = `[-=+@＝＋－＠]`
+	valuePart    = `[\p{Nd}\s.,:/%e+()$€£¥年月日-]|[ap]m|(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}`
+)
 
 var (
-	// A spreadsheet runs a cell that begins like this. The quote is here so that removing one leading quote always
-	// gives the text back.
-	looksLikeFormula = regexp.MustCompile(`^(['\t\r]|[\s\p{Z}]*[-=+@＝＋－＠])`)
-	// It turns these into a number, a date or a truth value: 007 into 7, and 1-2 into a day.
-	looksLikeValue = regexp.MustCompile(`(?i)^\s*([($€£¥.]?\d[\d\s.,:/%e+)-]*|true|false)\s*$`)
+	// A spreadsheet runs a cell that begins like this. The quote is here so that a leading one is always ours.
+	looksLikeFormula = regexp.MustCompile(`^(['\t\r]|[\s\p{Z}]*` + formulaStart + `)`)
+	// One that splits lines at semicolons or tabs starts a cell in the middle of ours.
+	innerFormula = regexp.MustCompile(`([;\t\r\n])([ "]*` + formulaStart + `)`)
+	// It turns these into something else: 007 into 7, "1 May" into a day, #N/A into an error.
+	looksLikeValue = regexp.MustCompile(`(?i)^((` + valuePart + `)*\p{Nd}(` + valuePart + `)*|true|false|#[a-z/0]+[!?]?)$`)
 )
 
 // WriteCSV writes the table with a header. Text that a spreadsheet would take for something else gets a leading
@@ -49,9 +55,11 @@ func csvCell(cell any, typed bool) string {
 	case time.Time:
 		return value.UTC().Format(time.RFC3339)
 	case string:
+		value = innerFormula.ReplaceAllString(value, "$1'$2")
 		if looksLikeFormula.MatchString(value) || typed && looksLikeValue.MatchString(value) {
 			return "'" + value
 		}
+		return value
 	}
 	return fmt.Sprint(cell)
 }

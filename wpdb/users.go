@@ -25,6 +25,16 @@ func ExistingUsers(ctx context.Context, q Querier, ids []int64) (map[int64]bool,
 // PublicNames returns a name that is safe to show to anyone for each of ids that is a WordPress user: the display
 // name, else the nickname, else "Member" and the id.
 func PublicNames(ctx context.Context, q Querier, ids []int64) (map[int64]string, error) {
+	return names(ctx, q, ids, 0)
+}
+
+// NamesForOwner is PublicNames for an admin's lists and exports, in which a name may be an ordinary login.
+func NamesForOwner(ctx context.Context, q Querier, ids []int64) (map[int64]string, error) {
+	return names(ctx, q, ids, tellingLength)
+}
+
+// names hides the logins that have at least this length.
+func names(ctx context.Context, q Querier, ids []int64, hiddenLogin int) (map[int64]string, error) {
 	type user struct {
 		id                              int64
 		login, email, display, nickname string
@@ -36,7 +46,11 @@ func PublicNames(ctx context.Context, q Querier, ids []int64) (map[int64]string,
 		 FROM {users} u WHERE u.ID IN `+In(ids))
 	names := make(map[int64]string, len(users))
 	for _, user := range users {
-		names[user.id] = publicName(user.id, []string{user.login, user.email}, user.display, user.nickname)
+		private := []string{user.email}
+		if len(user.login) >= hiddenLogin {
+			private = append(private, user.login)
+		}
+		names[user.id] = publicName(user.id, private, user.display, user.nickname)
 	}
 	return names, err
 }

@@ -40,13 +40,13 @@ func (s *Store) ledgerTable(userID int64) wpdb.Table {
 	}
 }
 
-// Names returns the public names of the entries' members. A deleted user has none.
+// Names returns the names of the entries' members. A deleted user has none.
 func (s *Store) Names(ctx context.Context, entries []Entry) (map[int64]string, error) {
 	users := make([]int64, len(entries))
 	for i, entry := range entries {
 		users[i] = entry.UserID
 	}
-	return wpdb.PublicNames(ctx, s.db, wpdb.Sorted(users))
+	return wpdb.NamesForOwner(ctx, s.db, wpdb.Sorted(users))
 }
 
 // erase blanks the reasons that people typed, the one change that the ledger allows.

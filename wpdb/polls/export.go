@@ -69,7 +69,7 @@ func (s *Store) emitVotes(ctx context.Context, records []record, emit func(...an
 	for i, r := range records {
 		users[i] = r.user
 	}
-	names, err := wpdb.PublicNames(ctx, s.db, wpdb.Sorted(users))
+	names, err := wpdb.NamesForOwner(ctx, s.db, wpdb.Sorted(users))
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (s *Store) holdings(ctx context.Context, records []record) ([]Holding, erro
 	for i, r := range records {
 		users[i] = r.userID()
 	}
-	names, err := wpdb.PublicNames(ctx, s.db, wpdb.Sorted(users))
+	names, err := wpdb.NamesForOwner(ctx, s.db, wpdb.Sorted(users))
 	holdings := make([]Holding, len(records))
 	for i, r := range records {
 		if holdings[i].Issue = r.issue(); users[i] != 0 {

@@ -28,7 +28,7 @@ final class CounterWindow
     public static function render(string $key, $button = false, int $digits = 6): string
     {
         $key = strtolower(trim($key));
-        if ($key === '') {
+        if ($key === '' || !Markup::runsScripts()) {
             return '';
         }
         Assets::style('counter');

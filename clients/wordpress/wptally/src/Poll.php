@@ -17,7 +17,7 @@ final class Poll
     public static function render(string $key = '', int $postId = 0): string
     {
         $postId = $postId ?: (int) get_the_ID();
-        if ($postId <= 0 || is_feed()) {
+        if ($postId <= 0 || !Markup::runsScripts()) {
             return '';
         }
         Assets::style('poll');

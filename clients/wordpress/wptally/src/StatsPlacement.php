@@ -72,7 +72,9 @@ final class StatsPlacement
             return false;
         }
         if (is_singular()) {
-            return current_filter() === 'the_content' && $post->ID === (StatsAssets::viewedPost()->ID ?? 0);
+            // A classic theme also filters other text this way, outside its loop. A block theme may have no loop.
+            return current_filter() === 'the_content' && (in_the_loop() || wp_is_block_theme())
+                && $post->ID === (StatsAssets::viewedPost()->ID ?? 0);
         }
         return self::settings()['lists'] && (is_home() || is_archive() || is_search());
     }

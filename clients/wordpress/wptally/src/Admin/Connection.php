@@ -36,7 +36,7 @@ final class Connection
     public static function explain(Failure $failure): array
     {
         if (!$failure->isOutage()) {
-            return [$failure->getMessage()];
+            return Refusal::paragraphs($failure);
         }
         [$headline, $advice] = self::diagnose($failure->cause);
         return [Html::tag('strong', $headline), $failure->getMessage(), $advice];

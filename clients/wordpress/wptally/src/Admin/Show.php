@@ -7,7 +7,7 @@ final class Show
 {
     public static function number(int $number): string
     {
-        return number_format_i18n($number);
+        return self::plain(number_format_i18n($number)); // Some languages group digits with "&nbsp;".
     }
 
     public static function hours(float $hours): string
@@ -15,7 +15,7 @@ final class Show
         $decimals = strlen(rtrim(substr(sprintf('%.2F', $hours), -2), '0'));
         /* translators: %s: a number, which may have decimals */
         $format = _n('%s hour', '%s hours', $decimals ? 2 : (int) $hours, 'wptally');
-        return sprintf($format, number_format_i18n($hours, $decimals));
+        return sprintf($format, self::plain(number_format_i18n($hours, $decimals)));
     }
 
     /** An RFC 3339 time, in the site's zone and format. */

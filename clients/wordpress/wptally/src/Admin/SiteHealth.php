@@ -80,6 +80,11 @@ final class SiteHealth
     private static function publicUrl(): array
     {
         $url = \WP_Http::make_absolute_url(Config::publicUrl(), home_url('/'));
+        if (self::isLoopback($url) && !self::isLoopback(home_url())) {
+            return ['critical', __('Visitors cannot reach wptally', 'wptally'), [
+                __('WPTALLY_PUBLIC_URL is an address that only this server can reach.', 'wptally'),
+            ]];
+        }
         $reply = Sidecar::statusAt($url);
         if (is_wp_error($reply)) {
             // Many servers cannot call their own public address, or must log in to, though every visitor gets through.
@@ -95,16 +100,27 @@ final class SiteHealth
                 : __('Visitors cannot reach wptally', 'wptally');
             return [$isUnknown ? 'recommended' : 'critical', $headline, [$reply->get_error_message(), $advice, $proof]];
         }
-        // With no proxy in between, the connection's own address is the visitor's.
-        if (!$reply['address_forwarded'] && $url !== Config::url()) {
+        $forwarding = __('Have the proxy send X-Forwarded-For, and list it in WPTALLY_TRUSTED_PROXIES.', 'wptally');
+        if (!$reply['address_forwarded'] && $url === Config::url()) {
+            return ['recommended', __('No proxy passes visitors’ addresses on to wptally', 'wptally'), [
+                __('That is fine if browsers connect straight to wptally.', 'wptally'),
+                $forwarding,
+            ]];
+        }
+        if (!$reply['address_forwarded']) {
             return ['critical', __('Visitors’ addresses do not reach wptally', 'wptally'), [
                 __('All guests count as one visitor, so they share one view, like and cooldown.', 'wptally'),
-                __('Have the proxy send X-Forwarded-For, and list it in WPTALLY_TRUSTED_PROXIES.', 'wptally'),
+                $forwarding,
             ]];
         }
         /* translators: %s: a URL */
         $detail = sprintf(__('It answers at %s, and is told each visitor’s address.', 'wptally'), $url);
         return ['good', __('Visitors can reach wptally', 'wptally'), [$detail]];
+    }
+
+    private static function isLoopback(string $url): bool
+    {
+        return (bool) preg_match('/^(localhost|127\.[\d.]+|\[::1\])$/i', (string) wp_parse_url($url, PHP_URL_HOST));
     }
 
     /** @param array<string, mixed> $status */

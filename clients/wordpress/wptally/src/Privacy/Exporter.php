@@ -52,10 +52,30 @@ final class Exporter
         foreach ($row as $column => $value) {
             if ($value !== null && $value !== '') {
                 // WordPress takes a value for HTML, and would drop what looks like a tag.
-                $fields[] = ['name' => $column, 'value' => htmlspecialchars((string) $value, ENT_NOQUOTES)];
+                $text = htmlspecialchars((string) $value, ENT_NOQUOTES);
+                $fields[] = ['name' => self::fieldLabel($column), 'value' => $text];
             }
         }
         return $fields;
+    }
+
+    /** Ids and keys keep the API's names. */
+    private static function fieldLabel(string $column): string
+    {
+        $date = _x('Date', 'personal data', 'wptally');
+        return [
+            'name' => _x('Name', 'personal data', 'wptally'),
+            'kind' => _x('Kind', 'personal data', 'wptally'),
+            'delta' => _x('Change', 'personal data', 'wptally'),
+            'balance' => _x('Balance', 'personal data', 'wptally'),
+            'reason' => _x('Reason', 'personal data', 'wptally'),
+            'option' => _x('Choice', 'personal data', 'wptally'),
+            'reaction' => _x('Choice', 'personal data', 'wptally'),
+            'formatted' => _x('Number', 'personal data', 'wptally'),
+            'at' => $date,
+            'issued_at' => $date,
+            'linked_at' => $date,
+        ][$column] ?? $column;
     }
 
     private static function groupLabel(string $table): string

@@ -9,24 +9,42 @@ namespace WPTally\Privacy;
 final class Subject
 {
     private const FIELD = 'username_or_email_for_privacy_request';
+    private const STAND_IN = '/^user-([1-9]\d{0,17})@wptally\.invalid$/';
 
     /** Runs before WordPress reads its form, and checks the form's nonce. */
     public static function addressRequest(): void
     {
         $typed = wp_unslash($_POST[self::FIELD] ?? null);
         $user = is_string($typed) ? get_user_by('login', $typed) : false;
-        if ($user && !is_email($user->user_email)) {
+        // WeChat back ends make an address up from the openid, at a domain that is somebody else's.
+        if ($user && (!is_email($user->user_email) || self::isMadeUp($user))) {
             $_POST[self::FIELD] = "user-{$user->ID}@wptally.invalid";
             unset($_POST['send_confirmation_email']);
         }
     }
 
+    /**
+     * @param bool|null $sent
+     * @param array{to: string|string[]} $mail
+     * @return bool|null
+     */
+    public static function skipMail($sent, array $mail)
+    {
+        return is_string($mail['to'] ?? null) && preg_match(self::STAND_IN, $mail['to']) ? true : $sent;
+    }
+
     /** The sidecar's route to that person's data, or null if the address is not a member's. */
     public static function path(string $email): ?string
     {
-        $isStandIn = preg_match('/^user-([1-9]\d{0,17})@wptally\.invalid$/', $email, $match);
+        $isStandIn = preg_match(self::STAND_IN, $email, $match);
         // An account comes first, or a member could take such an address and ask for another's data.
         $userId = email_exists($email) ?: ($isStandIn ? $match[1] : 0);
         return $userId ? "/v1/admin/users/$userId/personal-data" : null;
+    }
+
+    private static function isMadeUp(\WP_User $user): bool
+    {
+        $isOpenId = preg_match('/^o[\w-]{27}$/', $user->user_login);
+        return $isOpenId && stripos($user->user_email, "$user->user_login@") === 0;
     }
 }

@@ -1,0 +1,27 @@
+<?php
+
+namespace WPTally\Admin;
+
+/** The sidecar says in English why it refused. An admin who reads another language gets the gist in theirs first. */
+final class Refusal
+{
+    /** @return string[] */
+    public static function paragraphs(Failure $failure): array
+    {
+        $gist = $failure->cause !== '' && strpos(determine_locale(), 'en') !== 0 ? [self::gist($failure->cause)] : [];
+        return [...$gist, $failure->getMessage()];
+    }
+
+    private static function gist(string $code): string
+    {
+        if (substr($code, -strlen('not_found')) === 'not_found') {
+            return __('That was not found.', 'wptally');
+        }
+        return [
+            'option_has_votes' => __('An option that has votes cannot be removed.', 'wptally'),
+            'poll_has_votes' => __('A poll that has votes cannot be deleted. Close it instead.', 'wptally'),
+            'counter_lowered' => __('A live counter can be raised, but never lowered.', 'wptally'),
+            'number_skipped' => __('That number was skipped when the counter was raised.', 'wptally'),
+        ][$code] ?? __('That is not allowed, so nothing was changed.', 'wptally');
+    }
+}
