@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -143,14 +142,19 @@ func changes[T any](r *request) (apply func(*T) error, err error) {
 	return apply, apply(new(T))
 }
 
-var idempotencyKey = regexp.MustCompile(`^(?:([\w-]{16,128})|"([\w-]{16,128})")$`)
+func isNotKeyCharacter(c rune) bool {
+	return (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '0' || c > '9') && c != '_' && c != '-'
+}
 
 // idempotencyKey returns the Idempotency-Key header, without its quotes.
 func (r *request) idempotencyKey() (string, error) {
-	match := idempotencyKey.FindStringSubmatch(r.Header.Get("Idempotency-Key"))
-	if match == nil {
+	key := r.Header.Get("Idempotency-Key")
+	if len(key) > 1 && key[0] == '"' && key[len(key)-1] == '"' {
+		key = key[1 : len(key)-1]
+	}
+	if len(key) < 16 || len(key) > 128 || strings.ContainsFunc(key, isNotKeyCharacter) {
 		return "", problem.New(http.StatusBadRequest, "invalid_idempotency_key",
 			"Send an Idempotency-Key header of 16 to 128 letters, digits, dashes and underscores, and the same one when you repeat the request.")
 	}
-	return match[1] + match[2], nil
+	return key, nil
 }
