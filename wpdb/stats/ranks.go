@@ -3,7 +3,6 @@ package stats
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"strings"
 
 	"wptally/wpdb"
@@ -13,8 +12,8 @@ import (
 // reader a few more rows, but never too low. So a write raises bounds ahead of need and seldom touches the index, and
 // nothing has to happen at midnight. The refresh job brings them down again.
 
-// maxLead is the furthest that a write raises a bound ahead of need.
-const maxLead = 64
+// lead is how many times what has arrived a write may raise a bound by.
+const lead = 8
 
 const insertRanks = "INSERT INTO {tally_ranks} (post_id, metric, period, at_most) VALUES :rows ON DUPLICATE KEY UPDATE at_most = "
 
@@ -50,13 +49,13 @@ func (m Metric) of(c Counts) int64 {
 	return c.Views
 }
 
-// allowance is how far a post's bounds have been raised once this many have arrived: 1, 2, 4 and so on, then in steps of
-// maxLead.
+// allowance is how far a post's bounds have been raised once this many have arrived: 0, lead, lead squared and so on.
 func allowance(arrived int64) int64 {
-	if arrived == 0 || arrived > maxLead {
-		return (arrived + maxLead - 1) / maxLead * maxLead
+	raised := min(arrived, 1) * lead
+	for raised < arrived {
+		raised *= lead
 	}
-	return 1 << bits.Len64(uint64(arrived-1))
+	return raised
 }
 
 // raiseRanks adds the amounts by which a post's bounds must rise, if they must.

@@ -6,17 +6,13 @@ package stats
 
 import (
 	"context"
-
-	"github.com/maypok86/otter/v2"
+	"sync/atomic"
 
 	"wptally/wpdb"
 	"wptally/wpdb/batch"
 )
 
-const (
-	cachedPosts = 20_000
-	cachedLists = 500
-)
+const cachedLists = 500
 
 // Counts is a post's numbers, or a change to them.
 type Counts struct {
@@ -43,8 +39,8 @@ type Store struct {
 	visits   *batch.Batcher[visit, Outcome]
 	settings *wpdb.Recent[struct{}, Settings]
 	lists    *wpdb.Recent[List, []Ranked]
-	// totals holds the zero value for a post that is not public.
-	totals *otter.Cache[int64, Totals]
+	lookUps  *batch.Batcher[[]int64, map[int64]Totals]
+	totals   atomic.Pointer[recentTotals]
 }
 
 // New returns the store. It does not touch the database.
@@ -53,9 +49,8 @@ func New(db *wpdb.DB) *Store {
 	s.visits = batch.New("stats", s.flush)
 	s.settings = wpdb.NewRecent(1, func(ctx context.Context, _ struct{}) (Settings, error) { return s.StoredSettings(ctx) })
 	s.lists = wpdb.NewRecent(cachedLists, s.loadTop)
-	s.totals = otter.Must(&otter.Options[int64, Totals]{
-		MaximumSize: cachedPosts, ExpiryCalculator: otter.ExpiryWriting[int64, Totals](wpdb.Freshness),
-	})
+	s.lookUps = batch.New("totals", s.lookUp)
+	s.totals.Store(newRecentTotals())
 	return s
 }
 

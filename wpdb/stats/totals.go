@@ -3,31 +3,23 @@ package stats
 import (
 	"context"
 	"slices"
-	"time"
-
-	"github.com/maypok86/otter/v2"
 
 	"wptally/wpdb"
+	"wptally/wpdb/batch"
 )
 
 const (
 	// maxViews keeps a count exact in JavaScript.
-	maxViews    = 1_000_000_000_000_000
-	loadTimeout = 10 * time.Second
+	maxViews = 1_000_000_000_000_000
+	// lookUpRows stays below the length at which MariaDB turns a list into a temporary table.
+	lookUpRows = 500
 )
 
 // Totals returns the totals of those posts that are public, in the order asked, as they were at most a second ago.
 func (s *Store) Totals(ctx context.Context, posts []int64) ([]Totals, error) {
 	totals := make([]Totals, len(posts))
-	var missing []int64
-	for i, post := range posts {
-		var cached bool
-		if totals[i], cached = s.totals.GetIfPresent(post); !cached {
-			missing = append(missing, post)
-		}
-	}
-	if len(missing) > 0 {
-		loaded, err := s.totals.BulkGet(ctx, missing, otter.BulkLoaderFunc[int64, Totals](s.loadTotals))
+	if missing := s.recent().get(posts, totals); len(missing) > 0 {
+		loaded, err := s.lookUps.Do(ctx, missing)
 		if err != nil {
 			return nil, err
 		}
@@ -40,25 +32,33 @@ func (s *Store) Totals(ctx context.Context, posts []int64) ([]Totals, error) {
 	return slices.DeleteFunc(totals, func(t Totals) bool { return t.PostID == 0 }), nil
 }
 
-func (s *Store) loadTotals(ctx context.Context, posts []int64) (map[int64]Totals, error) {
-	// Others wait for this load, so it must outlive the caller who happened to start it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
-	defer cancel()
+// lookUp reads the posts that several callers lack, and gives each caller them all.
+func (s *Store) lookUp(ctx context.Context, lists [][]int64) ([]batch.Result[map[int64]Totals], error) {
 	site, err := s.db.Site(ctx)
 	if err != nil {
 		return nil, err
 	}
-	public, err := wpdb.Select(ctx, s.db, totalsFields, `
-		SELECT p.ID, COALESCE(t.views, 0), COALESCE(t.likes, 0), COALESCE(t.dislikes, 0)
-		FROM {posts} p LEFT JOIN {tally_stats} t ON t.post_id = p.ID WHERE p.ID IN `+wpdb.In(posts)+" AND "+site.PublicPost("p"))
+	recent, posts := s.recent(), wpdb.Sorted(slices.Concat(lists...))
+	known := make([]Totals, len(posts))
+	missing := recent.get(posts, known) // The last batch may have read some meanwhile.
 	totals := make(map[int64]Totals, len(posts))
-	for _, post := range posts {
-		totals[post] = Totals{}
+	for i, post := range posts {
+		totals[post] = known[i]
 	}
-	for _, t := range public {
-		totals[t.PostID] = t
+	for chunk := range slices.Chunk(missing, lookUpRows) {
+		public, err := wpdb.Select(ctx, s.db, totalsFields, `
+			SELECT p.ID, COALESCE(t.views, 0), COALESCE(t.likes, 0), COALESCE(t.dislikes, 0)
+			FROM {posts} p FORCE INDEX (PRIMARY) LEFT JOIN {tally_stats} t ON t.post_id = p.ID
+			WHERE p.ID IN `+wpdb.In(chunk)+" AND "+site.PublicPost("p"))
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range public {
+			totals[t.PostID] = t
+		}
 	}
-	return totals, err
+	recent.read(totals)
+	return slices.Repeat([]batch.Result[map[int64]Totals]{{Value: totals}}, len(lists)), nil
 }
 
 func totalsFields(t *Totals) []any { return []any{&t.PostID, &t.Views, &t.Likes, &t.Dislikes} }
@@ -72,7 +72,7 @@ func (s *Store) SetViews(ctx context.Context, post, views int64) (totals Totals,
 	if err != nil {
 		return totals, err
 	}
-	defer s.totals.Invalidate(post)
+	defer func() { s.totals.Store(newRecentTotals()) }()
 	err = s.change(ctx, []int64{post}, func(sh *sheet) error {
 		sh.add(post, undated, Counts{Views: views - sh.lines[post].Views})
 		totals = sh.lines[post].Totals

@@ -101,8 +101,9 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 	if err != nil {
 		return nil, err
 	}
-	for post, l := range sh.lines {
-		s.totals.Set(post, l.Totals)
+	recent := s.recent()
+	for _, l := range sh.lines {
+		recent.written(l.Totals)
 	}
 	return results, nil
 }
