@@ -26,7 +26,17 @@ CREATE TABLE IF NOT EXISTS {tally_ledger} (
     UNIQUE KEY once (once_key),
     KEY by_user (user_id, id),
     KEY by_subject (object_id, object),
-    KEY by_time (at, kind, user_id, delta)
+    KEY by_time (at),
+    KEY by_earner (user_id, at, kind, delta)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
+
+-- For each period's leaderboard, a number that a member's score does not exceed. period is in days.
+CREATE TABLE IF NOT EXISTS {tally_gains} (
+    user_id BIGINT UNSIGNED NOT NULL,
+    period  TINYINT NOT NULL,
+    at_most BIGINT  NOT NULL,
+    PRIMARY KEY (user_id, period),
+    KEY by_board (period, at_most DESC, user_id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_bin;
 
 -- What was decided about a post or comment, and the row that is locked to decide.

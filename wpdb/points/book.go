@@ -94,6 +94,9 @@ func (b *book) save(ctx context.Context, tx *wpdb.Tx) error {
 	if err != nil {
 		return err
 	}
+	if err := raiseGains(ctx, tx, b.entries); err != nil {
+		return err
+	}
 	err = balances.Exec(ctx, tx, "INSERT INTO {tally_accounts} (user_id, balance) VALUES :rows ON DUPLICATE KEY UPDATE balance = VALUES(balance)")
 	if err != nil {
 		return err

@@ -12,7 +12,8 @@ const (
 	markerBudget  = 2_000
 )
 
-// refresh books what other code did to community_points, and mends that mirror and the markers.
+// refresh books what other code did to community_points, mends that mirror and the markers, and tightens the
+// leaderboards' bounds.
 func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
 	changes := guard{
 		holdsBack: func() (bool, error) { return s.massChange(ctx, run) },
@@ -38,7 +39,7 @@ func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
 			return err
 		}
 	}
-	return nil
+	return s.tightenGains(ctx, run)
 }
 
 // compareBalances returns the users of a chunk whose community_points is another number than their balance, and those

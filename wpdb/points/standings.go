@@ -76,43 +76,56 @@ func (s *Store) loadTiers(ctx context.Context, _ struct{}) ([]tier, error) {
 	return tiers, err
 }
 
+// board names a leaderboard.
+type board struct {
+	period wpdb.Period
+	limit  int
+}
+
 // Leaderboard returns the members with the most points, leaving out those with none. A period other than AllTime
 // counts what moved in it but for openings and imports, and may be a second old.
 func (s *Store) Leaderboard(ctx context.Context, period wpdb.Period, limit int) ([]Standing, error) {
-	if period == wpdb.AllTime {
-		return s.rank(ctx, "SELECT a.user_id, a.balance FROM "+livingAccounts+" WHERE a.balance > 0 ORDER BY a.balance DESC, a.user_id LIMIT ?", limit)
+	if period != wpdb.AllTime {
+		return s.leaders.Get(ctx, board{period, limit})
 	}
-	leaders, err := s.leaders.Get(ctx, period)
-	return leaders[:min(limit, len(leaders))], err
+	best, err := wpdb.Select(ctx, s.db, func(m *wpdb.Scored) []any { return []any{&m.ID, &m.Score} },
+		"SELECT a.user_id, a.balance FROM "+livingAccounts+" WHERE a.balance > 0 ORDER BY a.balance DESC, a.user_id LIMIT ?", limit)
+	if err != nil {
+		return nil, err
+	}
+	return s.rank(ctx, best)
 }
 
-func (s *Store) loadLeaders(ctx context.Context, period wpdb.Period) ([]Standing, error) {
+// loadLeaders adds up the entries of the members with the highest bounds (gains.go).
+func (s *Store) loadLeaders(ctx context.Context, b board) ([]Standing, error) {
 	site, err := s.db.Site(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.rank(ctx, `
-		SELECT earned.user_id, earned.points FROM (
-			SELECT user_id, SUM(delta) AS points FROM {tally_ledger}
-			WHERE at >= ? AND kind NOT IN ('opening', 'import') GROUP BY user_id HAVING points > 0
-		) earned STRAIGHT_JOIN {users} u ON u.ID = earned.user_id
-		ORDER BY earned.points DESC, earned.user_id LIMIT ?`, site.Start(period, s.db.Now()), MaxLeaders)
-}
-
-// rank names and numbers the members that a query selects, best first.
-func (s *Store) rank(ctx context.Context, query string, args ...any) ([]Standing, error) {
-	standings, err := wpdb.Select(ctx, s.db, func(st *Standing) []any { return []any{&st.UserID, &st.Points} }, query, args...)
+	best, err := wpdb.Best(ctx, s.db, b.limit, `
+		SELECT user_id, at_most, COALESCE((
+			SELECT SUM(l.delta) FROM {tally_ledger} l FORCE INDEX (by_earner) WHERE l.user_id = best.user_id AND l.at >= ? AND `+earned+`
+		), 0) FROM (
+			SELECT g.user_id, g.at_most FROM {tally_gains} g FORCE INDEX (by_board) STRAIGHT_JOIN {users} u ON u.ID = g.user_id
+			WHERE g.period = ? AND g.at_most > 0 ORDER BY g.at_most DESC, g.user_id LIMIT ?
+		) best ORDER BY at_most DESC, user_id`, site.Start(b.period, s.db.Now()), int(b.period))
 	if err != nil {
 		return nil, err
 	}
-	users := make([]int64, len(standings))
-	for i, standing := range standings {
-		users[i] = standing.UserID
+	return s.rank(ctx, best)
+}
+
+// rank names and numbers members, who come best first.
+func (s *Store) rank(ctx context.Context, best []wpdb.Scored) ([]Standing, error) {
+	users := make([]int64, len(best))
+	for i, member := range best {
+		users[i] = member.ID
 	}
 	names, err := wpdb.PublicNames(ctx, s.db, users)
-	for i := range standings {
-		standings[i].Name, standings[i].Position = names[users[i]], int64(i+1)
-		if i > 0 && standings[i].Points == standings[i-1].Points {
+	standings := make([]Standing, len(best))
+	for i, member := range best {
+		standings[i] = Standing{Position: int64(i + 1), UserID: member.ID, Name: names[member.ID], Points: member.Score}
+		if i > 0 && member.Score == best[i-1].Score {
 			standings[i].Position = standings[i-1].Position
 		}
 	}

@@ -24,7 +24,7 @@ const (
 type Store struct {
 	db         *wpdb.DB
 	deliveries *batch.Batcher[[]Subject, []Outcome]
-	leaders    *wpdb.Recent[wpdb.Period, []Standing]
+	leaders    *wpdb.Recent[board, []Standing]
 	tiers      *wpdb.Recent[struct{}, []tier]
 
 	// vanished is the comments that the last scheduled run of reverse found deleted.
@@ -36,7 +36,7 @@ type Store struct {
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
 	s.deliveries = batch.New("points", s.settleTogether)
-	s.leaders = wpdb.NewRecent(8, s.loadLeaders)
+	s.leaders = wpdb.NewRecent(len(periods)*MaxLeaders, s.loadLeaders)
 	s.tiers = wpdb.NewRecent(1, s.loadTiers)
 	return s
 }

@@ -8,7 +8,7 @@ var ledgerRows = wpdb.Span{Table: "{tally_ledger}", ID: "id"}
 var invariants = []wpdb.Invariant{
 	{
 		Name: "a balance is the sum of its entries",
-		Over: wpdb.Span{Table: "{tally_accounts}", ID: "user_id"},
+		Over: accountRows,
 		Breaches: `
 			SELECT CONCAT('user ', a.user_id, ' has ', a.balance, ', and entries that sum to ', COALESCE(SUM(l.delta), 0))
 			FROM {tally_accounts} a LEFT JOIN {tally_ledger} l ON l.user_id = a.user_id

@@ -1,11 +1,9 @@
 package stats
 
 import (
-	"cmp"
 	"context"
 	"html"
 	"regexp"
-	"slices"
 
 	"wptally/wpdb"
 )
@@ -30,38 +28,19 @@ type Ranked struct {
 // none, and puts the older of two equals first.
 func (s *Store) Top(ctx context.Context, list List) ([]Ranked, error) { return s.lists.Get(ctx, list) }
 
-type candidate struct{ post, atMost, count int64 }
-
-func byCount(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(a.post, b.post))
-}
-
-// loadTop counts the posts with the highest bounds, and goes deeper until no post that it has not seen can make the list.
 func (s *Store) loadTop(ctx context.Context, list List) ([]Ranked, error) {
 	query, args, err := s.candidatesQuery(ctx, list)
 	if err != nil {
 		return nil, err
 	}
-	for depth := 4 * list.Limit; ; depth *= 8 {
-		best, err := wpdb.Select(ctx, s.db, func(c *candidate) []any { return []any{&c.post, &c.atMost, &c.count} },
-			query, append(args, depth)...)
-		if err != nil {
-			return nil, err
-		}
-		var unseen candidate // The best that a post further down could be.
-		if len(best) == depth {
-			unseen = candidate{post: best[depth-1].post, count: best[depth-1].atMost}
-		}
-		best = slices.DeleteFunc(best, func(c candidate) bool { return c.count <= 0 })
-		slices.SortFunc(best, byCount)
-		best = best[:min(len(best), list.Limit)]
-		if unseen.count == 0 || len(best) == list.Limit && byCount(best[len(best)-1], unseen) <= 0 {
-			return s.withTitles(ctx, best)
-		}
+	best, err := wpdb.Best(ctx, s.db, list.Limit, query, args...)
+	if err != nil {
+		return nil, err
 	}
+	return s.withTitles(ctx, best)
 }
 
-// candidatesQuery selects the list's posts by falling bound. Its last argument, the limit, is the caller's to add.
+// candidatesQuery selects the list's posts for wpdb.Best.
 func (s *Store) candidatesQuery(ctx context.Context, list List) (query string, args []any, err error) {
 	site, err := s.db.Site(ctx)
 	if err != nil {
@@ -93,15 +72,15 @@ func (s *Store) candidatesQuery(ctx context.Context, list List) (query string, a
 		) best ORDER BY at_most DESC, post_id`, append(args, string(list.By), int(list.Period)), nil
 }
 
-func (s *Store) withTitles(ctx context.Context, best []candidate) ([]Ranked, error) {
+func (s *Store) withTitles(ctx context.Context, best []wpdb.Scored) ([]Ranked, error) {
 	posts := make([]int64, len(best))
 	for i, c := range best {
-		posts[i] = c.post
+		posts[i] = c.ID
 	}
 	titles, err := s.titles(ctx, posts)
 	ranked := make([]Ranked, len(best))
 	for i, c := range best {
-		ranked[i] = Ranked{PostID: c.post, Title: titles[c.post], Count: c.count}
+		ranked[i] = Ranked{PostID: c.ID, Title: titles[c.ID], Count: c.Score}
 	}
 	return ranked, err
 }

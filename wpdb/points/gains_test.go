@@ -1,0 +1,50 @@
+package points_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"wptally/wpdb"
+	"wptally/wpdb/points"
+)
+
+func TestPeriodLeaderboardsMatchTheLedgerAsDaysPass(t *testing.T) {
+	f, random, now := beforeInstall(t), rand.New(rand.NewPCG(1, 2)), time.Now()
+	f.DB.Now = func() time.Time { return now }
+	f.install()
+	members := make([]int64, 12)
+	for i := range members {
+		members[i] = f.AddUser(fmt.Sprint("Reader ", i))
+	}
+	site, err := f.DB.Site(t.Context())
+	require.NoError(t, err)
+
+	for step := range 20 {
+		now = now.AddDate(0, 0, random.IntN(6))
+		for i := range 8 {
+			delta := []int64{1, 2, 2, 5, -3}[random.IntN(5)]
+			if _, _, err := f.store.Adjust(t.Context(), fmt.Sprint(step, "-", i), members[random.IntN(len(members))], delta, ""); delta > 0 {
+				require.NoError(t, err) // Spending may be refused.
+			}
+		}
+		if step%7 == 6 {
+			require.NotZero(t, f.reconcile(wpdb.Refresh).Counts["members ranked"])
+			require.Empty(t, f.reconcile(wpdb.Refresh).Counts)
+		}
+		for _, period := range []wpdb.Period{wpdb.Today, wpdb.Week, wpdb.Month} {
+			limit := 1 + step%3
+			leaders, err := points.New(f.DB).Leaderboard(t.Context(), period, limit)
+			require.NoError(t, err)
+			var got []string
+			for _, leader := range leaders {
+				got = append(got, fmt.Sprint(leader.UserID, leader.Points))
+			}
+			require.Equal(t, f.Strings(`SELECT CONCAT(user_id, ' ', SUM(delta)) FROM {tally_ledger} WHERE at >= ?
+				GROUP BY user_id HAVING SUM(delta) > 0 ORDER BY SUM(delta) DESC, user_id LIMIT ?`, site.Start(period, now).UTC(), limit), got)
+		}
+	}
+}
