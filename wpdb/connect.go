@@ -36,7 +36,7 @@ func newConnector(dsn string, log *slog.Logger) (driver.Connector, error) {
 	config.ParseTime = true
 	config.Loc = time.UTC
 	config.ClientFoundRows = false
-	config.MultiStatements = false
+	config.MultiStatements = true // See queue.go. Values reach a statement only through placeholders.
 	config.ColumnsWithAlias = false
 	config.Timeout = cmp.Or(config.Timeout, dialTimeout)
 	config.ReadTimeout = cmp.Or(config.ReadTimeout, ioTimeout)

@@ -18,12 +18,26 @@ func (s *Site) PublicPost(alias string) string {
 
 // PublicPosts returns the author of each of these posts that is published and of an enabled type.
 func (s *Site) PublicPosts(ctx context.Context, q Querier, ids []int64) (authors map[int64]int64, err error) {
-	type post struct{ id, author int64 }
-	posts, err := Select(ctx, q, func(p *post) []any { return []any{&p.id, &p.author} },
-		"SELECT p.ID, p.post_author FROM {posts} p WHERE p.ID IN "+In(ids)+" AND "+s.PublicPost("p"))
+	posts, err := Select(ctx, q, authoredFields, s.selectPublic(ids))
 	authors = make(map[int64]int64, len(posts))
 	for _, post := range posts {
 		authors[post.id] = post.author
 	}
 	return authors, err
+}
+
+// QueuePublicPosts is PublicPosts as a queued read, which fills the map when it is sent.
+func (s *Site) QueuePublicPosts(tx *Tx, ids []int64) (authors map[int64]int64) {
+	authors = make(map[int64]int64, len(ids))
+	QueueSelect(tx, authoredFields, func(post authored) { authors[post.id] = post.author }, s.selectPublic(ids))
+	return authors
+}
+
+type authored struct{ id, author int64 }
+
+func authoredFields(post *authored) []any { return []any{&post.id, &post.author} }
+
+// The server would otherwise weigh the other indexes by probing them for each id.
+func (s *Site) selectPublic(ids []int64) string {
+	return "SELECT p.ID, p.post_author FROM {posts} p FORCE INDEX (PRIMARY) WHERE p.ID IN " + In(ids) + " AND " + s.PublicPost("p")
 }

@@ -64,7 +64,20 @@ func (s session) ExecContext(ctx context.Context, query string, args []driver.Na
 
 func (s session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
 	rows, err := s.driverConn.QueryContext(ctx, query, args)
-	return rows, s.leaveIfUnfit(err)
+	if err != nil {
+		return nil, s.leaveIfUnfit(err)
+	}
+	return results{rows.(driver.RowsNextResultSet), s}, nil
+}
+
+// results are those of one round trip, in which any statement may be the one to find the server unfit.
+type results struct {
+	driver.RowsNextResultSet
+	session session
+}
+
+func (r results) NextResultSet() error {
+	return r.session.leaveIfUnfit(r.RowsNextResultSet.NextResultSet())
 }
 
 func (s session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {

@@ -21,14 +21,23 @@ func Select[T any](ctx context.Context, q Querier, fields func(*T) []any, query 
 	}
 	defer rows.Close()
 	all := []T{}
-	for rows.Next() {
-		var zero T
-		all = append(all, zero)
-		if err := rows.Scan(fields(&all[len(all)-1])...); err != nil {
-			return nil, err
-		}
+	if err := scan(rows, fields, func(row T) { all = append(all, row) }); err != nil {
+		return nil, err
 	}
-	return all, rows.Err()
+	return all, nil
+}
+
+func scan[T any](rows *sql.Rows, fields func(*T) []any, receive func(T)) error {
+	var row, zero T
+	targets := fields(&row)
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		receive(row)
+		row = zero
+	}
+	return rows.Err()
 }
 
 // Column returns the values of a one-column query.
@@ -90,12 +99,16 @@ func (r *Rows) Add(values ...any) {
 	r.args = append(r.args, values...)
 }
 
-// Exec runs statement with the rows, written "(…),(…)", in place of ":rows". Without rows it does nothing.
+// Exec runs statement with the rows, written "(…),(…)", in place of ":rows". Without rows it is left out.
 func (r *Rows) Exec(ctx context.Context, tx *Tx, statement string) error {
-	if len(r.args) == 0 {
-		return nil
+	r.Queue(tx, statement)
+	return tx.Send(ctx)
+}
+
+// Queue is Exec, held back to share a round trip.
+func (r *Rows) Queue(tx *Tx, statement string) {
+	if len(r.args) > 0 {
+		row := ",(?" + strings.Repeat(",?", r.width-1) + ")"
+		tx.Queue(strings.Replace(statement, ":rows", strings.Repeat(row, len(r.args)/r.width)[1:], 1), r.args...)
 	}
-	row := ",(?" + strings.Repeat(",?", r.width-1) + ")"
-	_, err := tx.Exec(ctx, strings.Replace(statement, ":rows", strings.Repeat(row, len(r.args)/r.width)[1:], 1), r.args...)
-	return err
 }

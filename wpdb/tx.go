@@ -25,8 +25,9 @@ var retries = promauto.NewCounter(prometheus.CounterOpts{
 
 // Tx is a READ COMMITTED transaction.
 type Tx struct {
-	db *DB
-	tx *sql.Tx
+	db     *DB
+	tx     *sql.Tx
+	queued queue
 }
 
 // Tx runs work in a transaction and commits it. After a deadlock, a lock timeout or a write conflict it rolls back and
@@ -59,7 +60,11 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 		return fmt.Errorf("begin: %w", err)
 	}
 	defer tx.Rollback() //nolint:errcheck // Harmless after a commit, and otherwise the first error is the one to report.
-	if err := work(&Tx{db: db, tx: tx}); err != nil {
+	own := &Tx{db: db, tx: tx}
+	if err := work(own); err != nil {
+		return err
+	}
+	if err := own.Send(ctx); err != nil {
 		return err
 	}
 	if err := tx.Commit(); err != nil {
@@ -68,12 +73,16 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 	return nil
 }
 
-// Query runs a read in the transaction.
+// Query runs a read in the transaction, in one round trip with what is queued.
 func (tx *Tx) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	return tx.tx.QueryContext(ctx, tx.db.expand(query), args...)
+	tx.Queue(query, args...)
+	return tx.sendReads(ctx)
 }
 
-// Exec runs a write in the transaction.
+// Exec runs a write in the transaction, after what is queued.
 func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	if err := tx.Send(ctx); err != nil {
+		return nil, err
+	}
 	return tx.tx.ExecContext(ctx, tx.db.expand(query), args...)
 }

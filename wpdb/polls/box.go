@@ -42,23 +42,15 @@ type box struct {
 func openBox(ctx context.Context, tx *wpdb.Tx, poll *Poll, members map[int64][]int64) (*box, error) {
 	b := &box{poll: poll, tallies: map[int64]*tally{}, votes: map[voter]vote{}, changedPosts: map[int64]bool{}, changedVotes: map[voter]bool{}}
 	posts := slices.Sorted(maps.Keys(members))
-	tallies, err := wpdb.Select(ctx, tx, func(t *tally) []any { return []any{&t.post, jsonColumn{&t.counts}, jsonColumn{&t.anonymous}} },
+	if len(posts) == 0 {
+		return b, nil
+	}
+	wpdb.QueueSelect(tx, func(t *tally) []any { return []any{&t.post, jsonColumn{&t.counts}, jsonColumn{&t.anonymous}} },
+		func(t tally) { b.tallies[t.post] = &t },
 		"SELECT post_id, counts, anonymous FROM {tally_poll_tallies} WHERE post_id IN "+wpdb.In(posts)+" AND poll = ?", poll.Key)
-	if err != nil {
-		return nil, err
-	}
-	for i := range tallies {
-		b.tallies[tallies[i].post] = &tallies[i]
-	}
 	wanted := make([]string, len(posts))
 	for i, post := range posts {
 		wanted[i] = "post_id = " + strconv.FormatInt(post, 10) + " AND user_id IN " + wpdb.In(members[post])
-		if b.tallies[post] == nil {
-			b.tallies[post] = &tally{post: post, counts: Counts{}, anonymous: Counts{}}
-		}
-	}
-	if len(wanted) == 0 {
-		return b, nil
 	}
 	type row struct {
 		voter
@@ -68,6 +60,11 @@ func openBox(ctx context.Context, tx *wpdb.Tx, poll *Poll, members map[int64][]i
 		"SELECT post_id, user_id, choice, inherited FROM {tally_poll_votes} FORCE INDEX (PRIMARY) WHERE poll = ? AND ("+strings.Join(wanted, " OR ")+")", poll.Key)
 	for _, r := range rows {
 		b.votes[r.voter] = r.vote
+	}
+	for _, post := range posts {
+		if b.tallies[post] == nil {
+			b.tallies[post] = &tally{post: post, counts: Counts{}, anonymous: Counts{}}
+		}
 	}
 	return b, err
 }
@@ -109,22 +106,20 @@ func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
 		return nil
 	}
 	b.poll.version++
+	var tallies wpdb.Rows
+	for _, post := range slices.Sorted(maps.Keys(b.changedPosts)) {
+		tallies.Add(post, b.poll.Key, jsonText(b.tallies[post].counts), jsonText(b.tallies[post].anonymous), b.poll.version)
+	}
+	tallies.Queue(tx, `INSERT INTO {tally_poll_tallies} (post_id, poll, counts, anonymous, version) VALUES :rows
+		ON DUPLICATE KEY UPDATE counts = VALUES(counts), anonymous = VALUES(anonymous), version = VALUES(version)`)
+	tx.Queue("UPDATE {tally_polls} SET counts = ?, version = ? WHERE poll = ?", jsonText(b.poll.counts), b.poll.version, b.poll.Key)
 	// One post can inherit more votes than fit in a statement.
 	for voters := range slices.Chunk(slices.Collect(maps.Keys(b.changedVotes)), wpdb.ChunkRows) {
 		if err := b.saveVotes(ctx, tx, voters, now.UTC().Format(time.DateTime)); err != nil {
 			return err
 		}
 	}
-	var tallies wpdb.Rows
-	for _, post := range slices.Sorted(maps.Keys(b.changedPosts)) {
-		tallies.Add(post, b.poll.Key, jsonText(b.tallies[post].counts), jsonText(b.tallies[post].anonymous), b.poll.version)
-	}
-	if err := tallies.Exec(ctx, tx, `INSERT INTO {tally_poll_tallies} (post_id, poll, counts, anonymous, version) VALUES :rows
-		ON DUPLICATE KEY UPDATE counts = VALUES(counts), anonymous = VALUES(anonymous), version = VALUES(version)`); err != nil {
-		return err
-	}
-	_, err := tx.Exec(ctx, "UPDATE {tally_polls} SET counts = ?, version = ? WHERE poll = ?", jsonText(b.poll.counts), b.poll.version, b.poll.Key)
-	return err
+	return tx.Send(ctx)
 }
 
 func (b *box) saveVotes(ctx context.Context, tx *wpdb.Tx, voters []voter, at string) error {

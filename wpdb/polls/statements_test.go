@@ -22,9 +22,9 @@ func mockStore(t *testing.T) (*polls.Store, sqlmock.Sqlmock) {
 	return polls.New(wpdb.Wrap(pool, pool, "wp_", slog.New(slog.DiscardHandler))), mock
 }
 
-func expectPoll(mock sqlmock.Sqlmock) {
-	mock.ExpectQuery("wp_tally_polls").WillReturnRows(sqlmock.NewRows(make([]string, 8)).
-		AddRow("difficulty", "How hard?", []byte(`[{"key":"easy"},{"key":"hard"}]`), true, nil, []byte("{}"), 0, 0))
+func pollRow() *sqlmock.Rows {
+	return sqlmock.NewRows(make([]string, 8)).
+		AddRow("difficulty", "How hard?", []byte(`[{"key":"easy"},{"key":"hard"}]`), true, nil, []byte("{}"), 0, 0)
 }
 
 func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
@@ -35,7 +35,7 @@ func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
 		rows.AddRow(posts[i], []byte(`{"easy":1}`), "easy")
 	}
 	mock.ExpectQuery("wp_posts").WillReturnRows(rows)
-	expectPoll(mock)
+	mock.ExpectQuery("wp_tally_polls").WillReturnRows(pollRow())
 
 	_, results, err := store.Results(t.Context(), polls.Difficulty, posts, 7)
 	require.NoError(t, err)
@@ -45,13 +45,9 @@ func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
 func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
 	store, mock := mockStore(t)
 	mock.ExpectBegin()
-	mock.ExpectQuery("wp_posts").WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1))
-	expectPoll(mock)
-	mock.ExpectQuery("wp_tally_poll_tallies").WillReturnRows(sqlmock.NewRows(nil))
-	mock.ExpectQuery("wp_tally_poll_votes").WillReturnRows(sqlmock.NewRows(nil))
-	for _, table := range []string{"wp_tally_poll_votes", "wp_tally_poll_tallies", "wp_tally_polls"} {
-		mock.ExpectExec(table).WillReturnResult(sqlmock.NewResult(0, 1))
-	}
+	mock.ExpectQuery("wp_posts.*wp_tally_polls").WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1), pollRow())
+	mock.ExpectQuery("wp_tally_poll_tallies.*wp_tally_poll_votes").WillReturnRows(sqlmock.NewRows(nil), sqlmock.NewRows(nil))
+	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_polls.*wp_tally_poll_votes").WillReturnResult(sqlmock.NewResult(0, 1))
 	mock.ExpectCommit().WillReturnError(mysql.ErrInvalidConn)
 
 	_, err := store.Vote(t.Context(), polls.Difficulty, 1, 7, "easy")

@@ -59,10 +59,7 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[Res
 		for i := range results {
 			results[i] = batch.Result[Result]{Err: ErrPollNotFound}
 		}
-		public, err := site.PublicPosts(ctx, tx, wpdb.Sorted(posts))
-		if err != nil {
-			return err
-		}
+		public := site.QueuePublicPosts(tx, wpdb.Sorted(posts)) // Sent with the first poll's lock.
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			err := s.withBox(ctx, tx, key, members[key], func(box *box) error {
 				for i, b := range ballots {

@@ -93,10 +93,7 @@ func (r *round) remember(taken record) {
 }
 
 func (r *round) save(ctx context.Context, tx *wpdb.Tx) error {
-	err := r.inserts.Exec(ctx, tx, "INSERT INTO {tally_issues} (counter_key, mode, number, issue_id, formatted, issued_at, visitor) VALUES :rows")
-	if err != nil {
-		return err
-	}
+	r.inserts.Queue(tx, "INSERT INTO {tally_issues} (counter_key, mode, number, issue_id, formatted, issued_at, visitor) VALUES :rows")
 	var counters wpdb.Rows
 	for _, c := range r.counters {
 		if c.changed {

@@ -15,18 +15,15 @@ type marks struct {
 	added []pair
 }
 
-func readMarks(ctx context.Context, tx *wpdb.Tx, pairs []pair, windowStart time.Time) (*marks, error) {
+func queueMarks(tx *wpdb.Tx, pairs []pair, windowStart time.Time) *marks {
 	m := &marks{live: make(map[pair]bool, len(pairs))}
 	if len(pairs) == 0 {
-		return m, nil
+		return m
 	}
 	match, args := matchPairs(pairs)
-	live, err := wpdb.Select(ctx, tx, func(p *pair) []any { return []any{&p.post, &p.visitor} },
+	wpdb.QueueSelect(tx, func(p *pair) []any { return []any{&p.post, &p.visitor} }, func(p pair) { m.live[p] = true },
 		"SELECT post_id, visitor FROM {tally_view_marks} FORCE INDEX (PRIMARY) WHERE "+match+" AND viewed_at > ?", append(args, windowStart)...)
-	for _, p := range live {
-		m.live[p] = true
-	}
-	return m, err
+	return m
 }
 
 // claim takes the pair's slot, and reports whether it was free.
@@ -38,14 +35,14 @@ func (m *marks) claim(p pair) bool {
 	return true
 }
 
-func (m *marks) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
+func (m *marks) save(tx *wpdb.Tx, now time.Time) {
 	// In the key's order, which is the one that prune locks in.
 	slices.SortFunc(m.added, func(a, b pair) int { return cmp.Or(cmp.Compare(a.visitor, b.visitor), cmp.Compare(a.post, b.post)) })
 	var rows wpdb.Rows
 	for _, p := range m.added {
 		rows.Add([]byte(p.visitor), p.post, now)
 	}
-	return rows.Exec(ctx, tx,
+	rows.Queue(tx,
 		"INSERT INTO {tally_view_marks} (visitor, post_id, viewed_at) VALUES :rows ON DUPLICATE KEY UPDATE viewed_at = VALUES(viewed_at)")
 }
 

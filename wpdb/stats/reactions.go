@@ -54,9 +54,12 @@ type choice struct {
 	reaction Reaction
 }
 
+const choicesWhere = "SELECT post_id, visitor, reaction, reacted_at, CAST(day AS CHAR) FROM {tally_reactions} FORCE INDEX (PRIMARY) WHERE "
+
+func choiceFields(c *choice) []any { return []any{&c.post, &c.visitor, &c.reaction, &c.at, &c.day} }
+
 func selectChoices(ctx context.Context, q wpdb.Querier, condition string, args ...any) ([]choice, error) {
-	return wpdb.Select(ctx, q, func(c *choice) []any { return []any{&c.post, &c.visitor, &c.reaction, &c.at, &c.day} },
-		"SELECT post_id, visitor, reaction, reacted_at, CAST(day AS CHAR) FROM {tally_reactions} FORCE INDEX (PRIMARY) WHERE "+condition, args...)
+	return wpdb.Select(ctx, q, choiceFields, choicesWhere+condition, args...)
 }
 
 // choices is some visitors' reactions. It is read and written under the posts' locks.
@@ -65,17 +68,14 @@ type choices struct {
 	changed map[pair]bool
 }
 
-func readChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) (*choices, error) {
+func queueChoices(tx *wpdb.Tx, pairs []pair) *choices {
 	c := &choices{rows: map[pair]choice{}, changed: map[pair]bool{}}
 	if len(pairs) == 0 {
-		return c, nil
+		return c
 	}
 	match, args := matchPairs(pairs)
-	rows, err := selectChoices(ctx, tx, match, args...)
-	for _, row := range rows {
-		c.rows[row.pair] = row
-	}
-	return c, err
+	wpdb.QueueSelect(tx, choiceFields, func(row choice) { c.rows[row.pair] = row }, choicesWhere+match, args...)
+	return c
 }
 
 // get returns the reaction that is still the visitor's own.
@@ -120,8 +120,9 @@ func (c *choices) save(ctx context.Context, tx *wpdb.Tx) error {
 	if err := noteCleared(ctx, tx, cleared); err != nil {
 		return err
 	}
-	return kept.Exec(ctx, tx, `INSERT INTO {tally_reactions} (post_id, visitor, reaction, reacted_at, day) VALUES :rows
+	kept.Queue(tx, `INSERT INTO {tally_reactions} (post_id, visitor, reaction, reacted_at, day) VALUES :rows
 		ON DUPLICATE KEY UPDATE reaction = VALUES(reaction), reacted_at = VALUES(reacted_at), day = VALUES(day)`)
+	return nil
 }
 
 func deleteChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {

@@ -58,23 +58,27 @@ type sheet struct {
 	days   map[postDay]Counts
 }
 
-// openSheet locks the posts' totals, and starts those that are missing at zero.
+// openSheet locks the totals that the posts have.
 func openSheet(ctx context.Context, tx *wpdb.Tx, posts []int64) (*sheet, error) {
-	posts = wpdb.Sorted(posts)
 	lines, err := readLines(ctx, tx, posts, "FOR UPDATE")
-	if err == nil && len(lines) < len(posts) {
-		var missing wpdb.Rows
-		for _, post := range posts {
-			if lines[post] == nil {
-				missing.Add(post)
-			}
-		}
-		// Another instance may be inserting the same rows, so they are read again.
-		if err = missing.Exec(ctx, tx, "INSERT INTO {tally_stats} (post_id) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id"); err == nil {
-			lines, err = readLines(ctx, tx, posts, "FOR UPDATE")
-		}
-	}
 	return &sheet{tx: tx, lines: lines, before: make(map[int64]line, len(posts)), days: make(map[postDay]Counts, len(posts))}, err
+}
+
+// start gives the sheet a locked line at zero for each of the posts that has none.
+func (sh *sheet) start(ctx context.Context, posts []int64) error {
+	posts = slices.DeleteFunc(wpdb.Sorted(posts), func(post int64) bool { return sh.lines[post] != nil })
+	if len(posts) == 0 {
+		return nil
+	}
+	var rows wpdb.Rows
+	for _, post := range posts {
+		rows.Add(post)
+	}
+	rows.Queue(sh.tx, "INSERT INTO {tally_stats} (post_id) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id")
+	// Another instance may have inserted the same rows first, so they are read.
+	lines, err := readLines(ctx, sh.tx, posts, "FOR UPDATE")
+	maps.Copy(sh.lines, lines)
+	return err
 }
 
 // change runs work on the posts' sheet and commits it. Like any transaction, work may run more than once.
@@ -82,6 +86,9 @@ func (s *Store) change(ctx context.Context, posts []int64, work func(*sheet) err
 	return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
 		sh, err := openSheet(ctx, tx, posts)
 		if err != nil {
+			return err
+		}
+		if err := sh.start(ctx, posts); err != nil {
 			return err
 		}
 		if err := work(sh); err != nil {
@@ -111,7 +118,7 @@ func (sh *sheet) add(post int64, day string, delta Counts) {
 	}
 }
 
-// save writes the changes so far, in at most three statements.
+// save writes the changes so far, in one round trip.
 func (sh *sheet) save(ctx context.Context) error {
 	var totals, ranks, days wpdb.Rows
 	for _, post := range slices.Sorted(maps.Keys(sh.before)) {
@@ -131,17 +138,12 @@ func (sh *sheet) save(ctx context.Context) error {
 	clear(sh.before)
 	clear(sh.days)
 
-	err := totals.Exec(ctx, sh.tx, "INSERT INTO {tally_stats} ("+lineColumns+`) VALUES :rows ON DUPLICATE KEY UPDATE
+	totals.Queue(sh.tx, "INSERT INTO {tally_stats} ("+lineColumns+`) VALUES :rows ON DUPLICATE KEY UPDATE
 		views = VALUES(views), likes = VALUES(likes), dislikes = VALUES(dislikes),
 		anonymous_likes = VALUES(anonymous_likes), anonymous_dislikes = VALUES(anonymous_dislikes),
 		unranked_views = VALUES(unranked_views), unranked_likes = VALUES(unranked_likes),
 		unmirrored = VALUES(unmirrored), gone_since = VALUES(gone_since), version = VALUES(version)`)
-	if err != nil {
-		return err
-	}
-	if err := ranks.Exec(ctx, sh.tx, insertRanks+"at_most + VALUES(at_most)"); err != nil {
-		return err
-	}
+	ranks.Queue(sh.tx, insertRanks+"at_most + VALUES(at_most)")
 	return days.Exec(ctx, sh.tx, `INSERT INTO {tally_days} (post_id, day, views, likes, dislikes) VALUES :rows ON DUPLICATE KEY UPDATE
 		views = views + VALUES(views), likes = likes + VALUES(likes), dislikes = dislikes + VALUES(dislikes)`)
 }

@@ -74,14 +74,16 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 		return nil, err
 	}
 	var sh *sheet
+	var authors map[int64]int64
+	posts := postsOf(visits)
 	results := make([]batch.Result[Outcome], len(visits))
 	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		authors, err := site.PublicPosts(ctx, tx, postsOf(visits))
-		if err != nil {
+		authors = site.QueuePublicPosts(tx, posts)
+		if sh, err = openSheet(ctx, tx, posts); err != nil {
 			return err
 		}
 		admitted := admit(visits, authors)
-		if sh, err = openSheet(ctx, tx, postsOf(admitted)); err != nil {
+		if err := sh.start(ctx, postsOf(admitted)); err != nil {
 			return err
 		}
 		now := s.db.Now()
@@ -102,8 +104,8 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 		return nil, err
 	}
 	recent := s.recent()
-	for _, l := range sh.lines {
-		recent.written(l.Totals)
+	for post := range authors {
+		recent.written(sh.lines[post].Totals)
 	}
 	return results, nil
 }
@@ -140,12 +142,8 @@ func (sh *sheet) receive(ctx context.Context, visits []visit, now moment, window
 			choosers = append(choosers, v.pair) // Otherwise the post has no reaction rows to look in.
 		}
 	}
-	marks, err := readMarks(ctx, sh.tx, viewers, windowStart)
-	if err != nil {
-		return nil, err
-	}
-	choices, err := readChoices(ctx, sh.tx, choosers)
-	if err != nil {
+	marks, choices := queueMarks(sh.tx, viewers, windowStart), queueChoices(sh.tx, choosers)
+	if err := sh.tx.Send(ctx); err != nil {
 		return nil, err
 	}
 
@@ -162,9 +160,7 @@ func (sh *sheet) receive(ctx context.Context, visits []visit, now moment, window
 			outcome.MyReaction = new(reaction)
 		}
 	}
-	if err := marks.save(ctx, sh.tx, now.at); err != nil {
-		return nil, err
-	}
+	marks.save(sh.tx, now.at)
 	return outcomes, choices.save(ctx, sh.tx)
 }
 
