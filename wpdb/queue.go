@@ -45,7 +45,7 @@ func (tx *Tx) Send(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return rows.Close()
+	return errors.Join(rows.Err(), rows.Close())
 }
 
 // sendReads sends the queue, and returns its results from just after those that had a reader.

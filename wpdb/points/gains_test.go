@@ -14,7 +14,7 @@ import (
 
 func TestPeriodLeaderboardsMatchTheLedgerAsDaysPass(t *testing.T) {
 	f, random, now := beforeInstall(t), rand.New(rand.NewPCG(1, 2)), time.Now()
-	f.DB.Now = func() time.Time { return now }
+	f.Now = func() time.Time { return now }
 	f.install()
 	members := make([]int64, 12)
 	for i := range members {
