@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  build-tags: [cluster, dist]
   allow-parallel-runners: true
 
 linters:

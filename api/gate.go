@@ -24,13 +24,14 @@ var errStarting = problem.New(http.StatusServiceUnavailable, "starting",
 // Gate answers the health checks from the moment the process listens, and everything else with 503 until it is opened.
 // It also turns away what is more than the process should hold at once.
 type Gate struct {
-	db       *wpdb.DB
-	api      atomic.Pointer[http.Handler]
-	underWay atomic.Int64
+	db         *wpdb.DB
+	api        atomic.Pointer[http.Handler]
+	underWay   atomic.Int64
+	turnedAway routeMeter
 }
 
 // NewGate returns a closed gate.
-func NewGate(db *wpdb.DB) *Gate { return &Gate{db: db} }
+func NewGate(db *wpdb.DB) *Gate { return &Gate{db: db, turnedAway: routeMeter{route: "any"}} }
 
 // Open lets requests through to api.
 func (g *Gate) Open(api http.Handler) { g.api.Store(&api) }
@@ -44,7 +45,7 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case api == nil:
 		problem.Write(w, g.db.Log, errStarting)
 	case underWay > maxUnderWay:
-		problem.Write(w, g.db.Log, batch.ErrBusy)
+		g.turnedAway.record(problem.Write(w, g.db.Log, batch.ErrBusy), time.Now())
 	case r.URL.Path == "/readyz":
 		g.ready(w, r)
 	default:

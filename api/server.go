@@ -104,27 +104,34 @@ func (s *Server) handle(method, path string, serve handler) {
 	if method == http.MethodGet {
 		methods = append(methods, http.MethodHead)
 	}
+	meter := &routeMeter{route: method + " " + path}
 	s.router.Methods(methods...).Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
 		HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
-			defer cancel()
-			body, err := serve(&request{Request: r.WithContext(ctx)})
-			if _, isExport := body.(wpdb.Table); isExport && err == nil {
-				err = s.DB.Ping(ctx) // Once it has begun, an export can only break off.
-			}
-			if err != nil {
-				problem.Write(w, s.DB.Log, err)
-				return
-			}
-			switch reply := body.(type) {
-			case created:
-				problem.JSON(w, http.StatusCreated, reply.body)
-			case wpdb.Table:
-				s.streamCSV(w, r, reply)
-			default:
-				problem.JSON(w, http.StatusOK, reply)
-			}
+			start := time.Now()
+			meter.record(s.answer(w, r, serve), start)
 		})
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, serve handler) (status int) {
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	body, err := serve(&request{Request: r.WithContext(ctx)})
+	if _, isExport := body.(wpdb.Table); isExport && err == nil {
+		err = s.DB.Ping(ctx) // Once it has begun, an export can only break off.
+	}
+	if err != nil {
+		return problem.Write(w, s.DB.Log, err)
+	}
+	switch reply := body.(type) {
+	case created:
+		problem.JSON(w, http.StatusCreated, reply.body)
+		return http.StatusCreated
+	case wpdb.Table:
+		s.streamCSV(w, r, reply)
+	default:
+		problem.JSON(w, http.StatusOK, reply)
+	}
+	return http.StatusOK
 }
 
 // webhook spares a delivery the rate limit once its signature is verified.

@@ -78,7 +78,7 @@ func TestPrivacyExportsThenErasesAWeChatMember(t *testing.T) {
 
 	left := privacyExport(s, email)
 	require.Len(t, left, 1)
-	require.Regexp(t, `^Points: .*Change=7 balance=7 at=`, left[0])
+	require.Regexp(t, `^Points: .*Change=7 Balance=7 Date=`, left[0])
 	require.Zero(t, sqlValue[int](s, "SELECT COUNT(*) FROM {p}tally_wechat_links"))
 	require.Contains(t, s.adminGet("polls/difficulty"), `"total":1`)
 	require.Contains(t, s.get(s.Guest(), "/tally/v1/stats?posts=1").Body, `"views":1,"likes":1`)

@@ -5,7 +5,7 @@ MYSQLD ?= $(TOOLS)/mysql-$(MYSQL_VERSION)/bin/mysqld
 
 # Every test outside e2e, on MySQL. The few that start servers of their own still use MariaDB.
 test-mysql: setup-test $(MYSQLD)
-	go run ./wpdb/wpdbtest/withmysql $(MYSQLD) go test -timeout 30m $$(go list ./... | grep -v /e2e)
+	go run ./wpdb/wpdbtest/withmysql $(MYSQLD) go test -count=1 -timeout 30m $$(go list ./... | grep -v /e2e)
 
 $(TOOLS)/mysql-$(MYSQL_VERSION)/bin/mysqld:
 	@command -v micromamba >/dev/null || { echo "Install micromamba, or name a MySQL $(MYSQL_VERSION) server: make test-mysql MYSQLD=/path/to/mysqld" >&2; exit 1; }

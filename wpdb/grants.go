@@ -36,6 +36,15 @@ func (db *DB) checkGrants(ctx context.Context) error {
 		probes = append(probes, grantProbe{"CREATE", "tally_settings", "CREATE TABLE %s (id INT)"})
 	}
 
+	return db.probeGrants(ctx, probes...)
+}
+
+// CheckMayAddUsers returns a Fault if the account lacks the one privilege that only WeChat login needs.
+func (db *DB) CheckMayAddUsers(ctx context.Context) error {
+	return db.probeGrants(ctx, grantProbe{"INSERT", "users", "INSERT INTO %s (user_login) VALUES ('')"})
+}
+
+func (db *DB) probeGrants(ctx context.Context, probes ...grantProbe) error {
 	var missing []string
 	for _, probe := range probes {
 		err := db.prepareOnly(ctx, fmt.Sprintf(probe.statement, "{"+probe.table+"}"))

@@ -55,7 +55,7 @@ var refusalStatus = map[wpdb.RefusalKind]int{
 }
 
 // Write answers with err. The text of an error that is not meant for the caller goes only to the log.
-func Write(w http.ResponseWriter, log *slog.Logger, err error) {
+func Write(w http.ResponseWriter, log *slog.Logger, err error) (status int) {
 	p := *from(log, err)
 	if p.Status == http.StatusTooManyRequests || p.Status == http.StatusServiceUnavailable {
 		p.RetryAfter = max(p.RetryAfter, 1)
@@ -65,6 +65,7 @@ func Write(w http.ResponseWriter, log *slog.Logger, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	write(w, p.Status, "application/problem+json", p)
+	return p.Status
 }
 
 func from(log *slog.Logger, err error) *Problem {

@@ -58,6 +58,9 @@ func (r *checkReport) checkSite(ctx context.Context, set *features.Set, secrets 
 		return
 	}
 	r.line("ok", "the database answers, with WordPress's tables in InnoDB and the grants that wptally needs")
+	if r.WechatAppid != "" {
+		r.check("WeChat login may add users", set.DB.CheckMayAddUsers(ctx))
+	}
 
 	err := set.CheckPrepared(ctx)
 	if errors.Is(err, features.ErrNotAdopted) {

@@ -85,6 +85,18 @@ func TestMissingGrantsAndTheFixThatIsNamed(t *testing.T) {
 	}
 }
 
+func TestWeChatLoginNeedsToAddUsers(t *testing.T) {
+	site := configure(t, wpdbtest.New(t))
+	useAccount(t, site, "SELECT, UPDATE, DELETE", "right")
+	for _, table := range []string{"postmeta", "commentmeta", "usermeta", "tally_settings"} {
+		site.Exec(fmt.Sprintf("GRANT INSERT ON {%s} TO '%s'@'127.0.0.1'", table, site.Database))
+	}
+	wptally(t, 0, "doctor")
+	t.Setenv("WPTALLY_WECHAT_APPID", "wx0")
+	t.Setenv("WPTALLY_WECHAT_SECRET", "unused")
+	requireFault(t, "lacks INSERT on xy_users")
+}
+
 func TestMyISAMAndTheFixThatIsNamed(t *testing.T) {
 	site := configure(t, wpdbtest.NewUnmigrated(t))
 	site.Exec("ALTER TABLE {usermeta} ENGINE = MyISAM; ALTER TABLE {posts} ENGINE = MyISAM")

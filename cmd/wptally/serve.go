@@ -92,6 +92,11 @@ func (c serveCommand) prepare(ctx context.Context, set *features.Set, config *ap
 	for _, notice := range checkup.Notices {
 		set.DB.Log.Warn(notice)
 	}
+	if config.WeChatAppID != "" {
+		if err := set.DB.CheckMayAddUsers(ctx); err != nil {
+			return err
+		}
+	}
 	if err := set.Prepare(ctx); err != nil {
 		return err
 	}
