@@ -39,7 +39,11 @@ type driverConn interface {
 
 // session is a connection that never waits long for the end of a transaction, and that leaves a server which can no
 // longer serve, so that the next one may reach another through a proxy or a moved address.
-type session struct{ driverConn }
+type session struct {
+	driverConn
+	// beginning says that a transaction starts with the next statement, which saves it a round trip.
+	beginning bool
+}
 
 type connector struct{ driver.Connector }
 
@@ -48,7 +52,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := session{conn.(driverConn)}
+	s := &session{driverConn: conn.(driverConn)}
 	for _, statement := range sessionSetup {
 		if _, err := s.ExecContext(ctx, statement, nil); err != nil && !IsServerError(err, errUnknownVariable) {
 			return nil, errors.Join(err, s.Close())
@@ -57,15 +61,15 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	return s, nil
 }
 
-func (s session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	result, err := s.driverConn.ExecContext(ctx, query, args)
-	return result, s.leaveIfUnfit(err)
+func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
+	result, err := s.driverConn.ExecContext(ctx, s.withBegin(query), args)
+	return result, s.sent(err)
 }
 
-func (s session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	rows, err := s.driverConn.QueryContext(ctx, query, args)
-	if err != nil {
-		return nil, s.leaveIfUnfit(err)
+func (s *session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	rows, err := s.driverConn.QueryContext(ctx, s.withBegin(query), args)
+	if err := s.sent(err); err != nil {
+		return nil, err
 	}
 	return results{rows.(driver.RowsNextResultSet), s}, nil
 }
@@ -73,24 +77,48 @@ func (s session) QueryContext(ctx context.Context, query string, args []driver.N
 // results are those of one round trip, in which any statement may be the one to find the server unfit.
 type results struct {
 	driver.RowsNextResultSet
-	session session
+	session *session
 }
 
 func (r results) NextResultSet() error {
 	return r.session.leaveIfUnfit(r.RowsNextResultSet.NextResultSet())
 }
 
-func (s session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	if _, err := s.driverConn.BeginTx(ctx, options); err != nil {
-		return nil, s.leaveIfUnfit(err)
+// PrepareContext is what database/sql falls back on when the driver skips a statement.
+func (s *session) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
+	if s.beginning {
+		if _, err := s.ExecContext(ctx, "DO 0", nil); err != nil {
+			return nil, err
+		}
 	}
+	return s.driverConn.PrepareContext(ctx, query)
+}
+
+func (s *session) BeginTx(_ context.Context, options driver.TxOptions) (driver.Tx, error) {
+	if options != (driver.TxOptions{}) {
+		return nil, errors.New("a transaction takes no options")
+	}
+	s.beginning = true
 	return s, nil
 }
 
-func (s session) Commit() error   { return s.end("COMMIT") }
-func (s session) Rollback() error { return s.end("ROLLBACK") }
+func (s *session) withBegin(query string) string {
+	if s.beginning {
+		return "START TRANSACTION;" + query
+	}
+	return query
+}
 
-func (s session) end(statement string) error {
+// sent notes what became of a statement.
+func (s *session) sent(err error) error {
+	s.beginning = s.beginning && errors.Is(err, driver.ErrSkip)
+	return s.leaveIfUnfit(err)
+}
+
+func (s *session) Commit() error   { return s.end("COMMIT") }
+func (s *session) Rollback() error { return s.end("ROLLBACK") }
+
+func (s *session) end(statement string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
 	defer cancel()
 	_, err := s.ExecContext(ctx, statement, nil)
@@ -100,7 +128,7 @@ func (s session) end(statement string) error {
 	return err
 }
 
-func (s session) leaveIfUnfit(err error) error {
+func (s *session) leaveIfUnfit(err error) error {
 	if err != nil && IsServerError(err, errNodeNotReady, errReadOnly, errReadOnlyMode) {
 		_ = s.Close() // err says more than a failure to say goodbye.
 	}

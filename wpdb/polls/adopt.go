@@ -48,7 +48,7 @@ func (s *Store) adopt(ctx context.Context, tx *wpdb.Tx, chunk wpdb.Chunk) error 
 
 func (s *Store) adoptPost(ctx context.Context, tx *wpdb.Tx, poll *Poll, old *oldPost) error {
 	votes := old.votes(poll)
-	b, err := openBox(ctx, tx, poll, map[int64][]int64{old.id: slices.Collect(maps.Keys(votes))})
+	b, err := s.openBox(ctx, tx, poll.Key, map[int64][]int64{old.id: slices.Collect(maps.Keys(votes))})
 	if err != nil {
 		return err
 	}

@@ -37,17 +37,34 @@ type box struct {
 	changedVotes map[voter]bool
 }
 
-// openBox reads the tallies of some posts, and the votes that the listed members have on each. No row is locked,
-// because the poll is.
-func openBox(ctx context.Context, tx *wpdb.Tx, poll *Poll, members map[int64][]int64) (*box, error) {
-	b := &box{poll: poll, tallies: map[int64]*tally{}, votes: map[voter]vote{}, changedPosts: map[int64]bool{}, changedVotes: map[voter]bool{}}
-	posts := slices.Sorted(maps.Keys(members))
-	if len(posts) == 0 {
-		return b, nil
+// openBox locks a poll, and in the same round trip reads its tallies on some posts and the votes that the listed members
+// have on each. Those rows need no locks of their own.
+func (s *Store) openBox(ctx context.Context, tx *wpdb.Tx, key string, members map[int64][]int64) (*box, error) {
+	b := &box{tallies: map[int64]*tally{}, votes: map[voter]vote{}, changedPosts: map[int64]bool{}, changedVotes: map[voter]bool{}}
+	wpdb.QueueSelect(tx, pollFields, func(p Poll) { b.poll = &p }, fromPolls+"WHERE poll = ? FOR UPDATE", []byte(key))
+	if len(members) > 0 {
+		b.queueReads(tx, []byte(key), members)
 	}
+	if err := tx.Send(ctx); err != nil {
+		return nil, err
+	}
+	if b.poll == nil {
+		return nil, ErrPollNotFound
+	}
+	b.poll.Accepting = b.poll.acceptsAt(s.db.Now())
+	for post := range members {
+		if b.tallies[post] == nil {
+			b.tallies[post] = &tally{post: post, counts: Counts{}, anonymous: Counts{}}
+		}
+	}
+	return b, nil
+}
+
+func (b *box) queueReads(tx *wpdb.Tx, key []byte, members map[int64][]int64) {
+	posts := slices.Sorted(maps.Keys(members))
 	wpdb.QueueSelect(tx, func(t *tally) []any { return []any{&t.post, jsonColumn{&t.counts}, jsonColumn{&t.anonymous}} },
 		func(t tally) { b.tallies[t.post] = &t },
-		"SELECT post_id, counts, anonymous FROM {tally_poll_tallies} WHERE post_id IN "+wpdb.In(posts)+" AND poll = ?", poll.Key)
+		"SELECT post_id, counts, anonymous FROM {tally_poll_tallies} WHERE post_id IN "+wpdb.In(posts)+" AND poll = ?", key)
 	wanted := make([]string, len(posts))
 	for i, post := range posts {
 		wanted[i] = "post_id = " + strconv.FormatInt(post, 10) + " AND user_id IN " + wpdb.In(members[post])
@@ -56,17 +73,9 @@ func openBox(ctx context.Context, tx *wpdb.Tx, poll *Poll, members map[int64][]i
 		voter
 		vote
 	}
-	rows, err := wpdb.Select(ctx, tx, func(r *row) []any { return []any{&r.post, &r.user, &r.choice, &r.inherited} },
-		"SELECT post_id, user_id, choice, inherited FROM {tally_poll_votes} FORCE INDEX (PRIMARY) WHERE poll = ? AND ("+strings.Join(wanted, " OR ")+")", poll.Key)
-	for _, r := range rows {
-		b.votes[r.voter] = r.vote
-	}
-	for _, post := range posts {
-		if b.tallies[post] == nil {
-			b.tallies[post] = &tally{post: post, counts: Counts{}, anonymous: Counts{}}
-		}
-	}
-	return b, err
+	wpdb.QueueSelect(tx, func(r *row) []any { return []any{&r.post, &r.user, &r.choice, &r.inherited} },
+		func(r row) { b.votes[r.voter] = r.vote },
+		"SELECT post_id, user_id, choice, inherited FROM {tally_poll_votes} FORCE INDEX (PRIMARY) WHERE poll = ? AND ("+strings.Join(wanted, " OR ")+")", key)
 }
 
 // cast puts a vote in place of the voter's last.
@@ -141,13 +150,9 @@ func (b *box) saveVotes(ctx context.Context, tx *wpdb.Tx, voters []voter, at str
 		ON DUPLICATE KEY UPDATE choice = VALUES(choice), inherited = VALUES(inherited), at = VALUES(at)`)
 }
 
-// withBox locks a poll, opens a box, lets work change it, and saves it.
+// withBox opens a box, lets work change it, and saves it.
 func (s *Store) withBox(ctx context.Context, tx *wpdb.Tx, key string, members map[int64][]int64, work func(*box) error) error {
-	poll, err := s.lockPoll(ctx, tx, key)
-	if err != nil {
-		return err
-	}
-	b, err := openBox(ctx, tx, poll, members)
+	b, err := s.openBox(ctx, tx, key, members)
 	if err != nil {
 		return err
 	}

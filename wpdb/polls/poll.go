@@ -102,11 +102,15 @@ func tidyLine(text *string, limit int) (allowed bool) {
 	return *text != "" && utf8.RuneCountInString(*text) <= limit && !strings.ContainsFunc(*text, unicode.IsControl)
 }
 
+const fromPolls = "SELECT poll, question, options, is_open, closes_at, counts, version, mirrored FROM {tally_polls} "
+
+func pollFields(p *Poll) []any {
+	return []any{&p.Key, &p.Question, jsonColumn{&p.Options}, &p.Open, &p.ClosesAt, jsonColumn{&p.counts}, &p.version, &p.mirrored}
+}
+
 // selectPolls returns the polls that the end of a statement picks.
 func (s *Store) selectPolls(ctx context.Context, q wpdb.Querier, ending string, args ...any) ([]Poll, error) {
-	polls, err := wpdb.Select(ctx, q, func(p *Poll) []any {
-		return []any{&p.Key, &p.Question, jsonColumn{&p.Options}, &p.Open, &p.ClosesAt, jsonColumn{&p.counts}, &p.version, &p.mirrored}
-	}, "SELECT poll, question, options, is_open, closes_at, counts, version, mirrored FROM {tally_polls} "+ending, args...)
+	polls, err := wpdb.Select(ctx, q, pollFields, fromPolls+ending, args...)
 	for i := range polls {
 		polls[i].Accepting = polls[i].acceptsAt(s.db.Now())
 	}
@@ -119,7 +123,11 @@ func (s *Store) Poll(ctx context.Context, key string) (*Poll, error) {
 }
 
 func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
-	return onlyPoll(s.selectPolls(ctx, tx, "WHERE poll = ? FOR UPDATE", []byte(key)))
+	b, err := s.openBox(ctx, tx, key, nil)
+	if err != nil {
+		return nil, err
+	}
+	return b.poll, nil
 }
 
 func onlyPoll(polls []Poll, err error) (*Poll, error) {

@@ -45,8 +45,8 @@ func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
 func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
 	store, mock := mockStore(t)
 	mock.ExpectBegin()
-	mock.ExpectQuery("wp_posts.*wp_tally_polls").WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1), pollRow())
-	mock.ExpectQuery("wp_tally_poll_tallies.*wp_tally_poll_votes").WillReturnRows(sqlmock.NewRows(nil), sqlmock.NewRows(nil))
+	mock.ExpectQuery("wp_posts.*wp_tally_polls.*wp_tally_poll_tallies.*wp_tally_poll_votes").
+		WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1), pollRow(), sqlmock.NewRows(nil), sqlmock.NewRows(nil))
 	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_polls.*wp_tally_poll_votes").WillReturnResult(sqlmock.NewResult(0, 1))
 	mock.ExpectCommit().WillReturnError(mysql.ErrInvalidConn)
 

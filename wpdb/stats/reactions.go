@@ -68,14 +68,12 @@ type choices struct {
 	changed map[pair]bool
 }
 
-func queueChoices(tx *wpdb.Tx, pairs []pair) *choices {
-	c := &choices{rows: map[pair]choice{}, changed: map[pair]bool{}}
-	if len(pairs) == 0 {
-		return c
+// queue reads the pairs' reactions when the transaction's queue is sent.
+func (c *choices) queue(tx *wpdb.Tx, pairs []pair) {
+	if len(pairs) > 0 {
+		match, args := matchPairs(pairs)
+		wpdb.QueueSelect(tx, choiceFields, func(row choice) { c.rows[row.pair] = row }, choicesWhere+match, args...)
 	}
-	match, args := matchPairs(pairs)
-	wpdb.QueueSelect(tx, choiceFields, func(row choice) { c.rows[row.pair] = row }, choicesWhere+match, args...)
-	return c
 }
 
 // get returns the reaction that is still the visitor's own.

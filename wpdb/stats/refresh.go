@@ -93,7 +93,7 @@ func (s *Store) misshown(ctx context.Context, chunk wpdb.Chunk) (wrong []int64, 
 	if err != nil {
 		return nil, err
 	}
-	lines, err := readLines(ctx, s.db, posts, "")
+	lines, err := readLines(ctx, s.db, posts)
 	for _, post := range posts {
 		if l := lines[post]; l == nil && hide(meta, post) || l != nil && !l.unmirrored && show(meta, l.Totals) {
 			wrong = append(wrong, post)

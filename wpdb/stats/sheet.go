@@ -31,17 +31,28 @@ type line struct {
 const lineColumns = "post_id, views, likes, dislikes, anonymous_likes, anonymous_dislikes, unranked_views, unranked_likes, " +
 	"unmirrored, gone_since, version"
 
-// readLines returns the rows that these posts have. suffix may lock them.
-func readLines(ctx context.Context, q wpdb.Querier, posts []int64, suffix string) (map[int64]*line, error) {
-	rows, err := wpdb.Select(ctx, q, func(l *line) []any {
-		return []any{&l.PostID, &l.Views, &l.Likes, &l.Dislikes, &l.anonymous.Likes, &l.anonymous.Dislikes,
-			&l.unranked.Views, &l.unranked.Likes, &l.unmirrored, &l.goneSince, &l.version}
-	}, "SELECT "+lineColumns+" FROM {tally_stats} FORCE INDEX (PRIMARY) WHERE post_id IN "+wpdb.In(posts)+" ORDER BY post_id "+suffix)
+func lineFields(l *line) []any {
+	return []any{&l.PostID, &l.Views, &l.Likes, &l.Dislikes, &l.anonymous.Likes, &l.anonymous.Dislikes,
+		&l.unranked.Views, &l.unranked.Likes, &l.unmirrored, &l.goneSince, &l.version}
+}
+
+func selectLines(posts []int64) string {
+	return "SELECT " + lineColumns + " FROM {tally_stats} FORCE INDEX (PRIMARY) WHERE post_id IN " + wpdb.In(posts) + " ORDER BY post_id"
+}
+
+// readLines returns the rows that these posts have, and locks none.
+func readLines(ctx context.Context, q wpdb.Querier, posts []int64) (map[int64]*line, error) {
+	rows, err := wpdb.Select(ctx, q, lineFields, selectLines(posts))
 	lines := make(map[int64]*line, len(rows))
 	for i := range rows {
 		lines[rows[i].PostID] = &rows[i]
 	}
 	return lines, err
+}
+
+// hasChoices reports whether the post has any row in tally_reactions.
+func (l *line) hasChoices() bool {
+	return l.Likes != l.anonymous.Likes || l.Dislikes != l.anonymous.Dislikes
 }
 
 type postDay struct {
@@ -58,37 +69,42 @@ type sheet struct {
 	days   map[postDay]Counts
 }
 
-// openSheet locks the totals that the posts have.
-func openSheet(ctx context.Context, tx *wpdb.Tx, posts []int64) (*sheet, error) {
-	lines, err := readLines(ctx, tx, posts, "FOR UPDATE")
-	return &sheet{tx: tx, lines: lines, before: make(map[int64]line, len(posts)), days: make(map[postDay]Counts, len(posts))}, err
+// queueSheet locks the totals that the posts have, and fills the sheet when the queue is sent.
+func queueSheet(tx *wpdb.Tx, posts []int64) *sheet {
+	n := len(posts)
+	sh := &sheet{tx: tx, lines: make(map[int64]*line, n), before: make(map[int64]line, n), days: make(map[postDay]Counts, n)}
+	sh.queueLocks(posts)
+	return sh
 }
 
-// start gives the sheet a locked line at zero for each of the posts that has none.
-func (sh *sheet) start(ctx context.Context, posts []int64) error {
+func (sh *sheet) queueLocks(posts []int64) {
+	wpdb.QueueSelect(sh.tx, lineFields, func(l line) { sh.lines[l.PostID] = &l }, selectLines(posts)+" FOR UPDATE")
+}
+
+// queueMissing starts a locked line at zero for each of the posts that has none, and reports whether there are any.
+func (sh *sheet) queueMissing(posts []int64) bool {
 	posts = slices.DeleteFunc(wpdb.Sorted(posts), func(post int64) bool { return sh.lines[post] != nil })
 	if len(posts) == 0 {
-		return nil
+		return false
 	}
 	var rows wpdb.Rows
 	for _, post := range posts {
 		rows.Add(post)
 	}
 	rows.Queue(sh.tx, "INSERT INTO {tally_stats} (post_id) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id")
-	// Another instance may have inserted the same rows first, so they are read.
-	lines, err := readLines(ctx, sh.tx, posts, "FOR UPDATE")
-	maps.Copy(sh.lines, lines)
-	return err
+	sh.queueLocks(posts) // Another instance may have inserted the same rows first.
+	return true
 }
 
 // change runs work on the posts' sheet and commits it. Like any transaction, work may run more than once.
 func (s *Store) change(ctx context.Context, posts []int64, work func(*sheet) error) error {
 	return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		sh, err := openSheet(ctx, tx, posts)
-		if err != nil {
+		sh := queueSheet(tx, posts)
+		if err := tx.Send(ctx); err != nil {
 			return err
 		}
-		if err := sh.start(ctx, posts); err != nil {
+		sh.queueMissing(posts)
+		if err := tx.Send(ctx); err != nil {
 			return err
 		}
 		if err := work(sh); err != nil {

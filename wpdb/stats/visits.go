@@ -73,103 +73,33 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 	if err != nil {
 		return nil, err
 	}
-	var sh *sheet
-	var authors map[int64]int64
-	posts := postsOf(visits)
+	var r *round
 	results := make([]batch.Result[Outcome], len(visits))
 	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		authors = site.QueuePublicPosts(tx, posts)
-		if sh, err = openSheet(ctx, tx, posts); err != nil {
+		if r, err = startRound(ctx, tx, site, visits, settings.windowStart(s.db.Now())); err != nil {
 			return err
 		}
-		admitted := admit(visits, authors)
-		if err := sh.start(ctx, postsOf(admitted)); err != nil {
-			return err
-		}
-		now := s.db.Now()
-		outcomes, err := sh.receive(ctx, admitted, moment{now, site.Day(now)}, settings.windowStart(now))
-		if err != nil {
-			return err
-		}
+		at := s.db.Now()
+		now := moment{at, site.Day(at)}
 		for i, v := range visits {
-			if _, isPublic := authors[v.post]; isPublic {
-				results[i], outcomes = batch.Result[Outcome]{Value: outcomes[0]}, outcomes[1:]
-			} else {
-				results[i] = batch.Result[Outcome]{Err: wpdb.ErrPostNotFound}
-			}
+			results[i].Value, results[i].Err = r.receive(v, now)
 		}
-		return sh.save(ctx)
+		return r.finish(ctx, at)
 	})
 	if err != nil {
 		return nil, err
 	}
 	recent := s.recent()
-	for post := range authors {
-		recent.written(sh.lines[post].Totals)
+	for post := range r.authors {
+		recent.written(r.lines[post].Totals)
 	}
 	return results, nil
-}
-
-// admit returns the visits to public posts, with an author's view of their own made a look.
-func admit(visits []visit, authors map[int64]int64) []visit {
-	admitted := make([]visit, 0, len(visits))
-	for _, v := range visits {
-		author, isPublic := authors[v.post]
-		if v.action == view && v.userID != 0 && v.userID == author {
-			v.action = look
-		}
-		if isPublic {
-			admitted = append(admitted, v)
-		}
-	}
-	return admitted
 }
 
 // moment is a time, and the site's day at that time.
 type moment struct {
 	at  time.Time
 	day string
-}
-
-// receive decides each visit, and writes the marks and reactions that follow.
-func (sh *sheet) receive(ctx context.Context, visits []visit, now moment, windowStart time.Time) ([]Outcome, error) {
-	var viewers, choosers []pair
-	for _, v := range visits {
-		if v.action == view {
-			viewers = append(viewers, v.pair)
-		}
-		if l := sh.lines[v.post]; l.Likes != l.anonymous.Likes || l.Dislikes != l.anonymous.Dislikes {
-			choosers = append(choosers, v.pair) // Otherwise the post has no reaction rows to look in.
-		}
-	}
-	marks, choices := queueMarks(sh.tx, viewers, windowStart), queueChoices(sh.tx, choosers)
-	if err := sh.tx.Send(ctx); err != nil {
-		return nil, err
-	}
-
-	outcomes := make([]Outcome, len(visits))
-	for i, v := range visits {
-		outcome := &outcomes[i]
-		if v.action == react {
-			choices.set(sh, v.pair, v.reaction, now)
-		} else if outcome.Counted = v.action == view && marks.claim(v.pair); outcome.Counted {
-			sh.add(v.post, now.day, Counts{Views: 1})
-		}
-		outcome.Totals = sh.lines[v.post].Totals
-		if reaction := choices.get(v.pair, now.at); reaction != NoReaction {
-			outcome.MyReaction = new(reaction)
-		}
-	}
-	marks.save(sh.tx, now.at)
-	return outcomes, choices.save(ctx, sh.tx)
-}
-
-func postsOf(visits []visit) []int64 {
-	posts := make([]int64, len(visits))
-	for i, v := range visits {
-		posts[i] = v.post
-	}
-	return wpdb.Sorted(posts)
 }
 
 // matchPairs returns a SELECT's condition for these pairs' rows, of which there must be some.
