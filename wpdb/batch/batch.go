@@ -7,6 +7,7 @@ package batch
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -117,6 +118,7 @@ func (b *Batcher[In, Out]) drain() {
 
 // take returns the next batch. When there is none the drainer ends, and the next call starts another.
 func (b *Batcher[In, Out]) take() []*call[In, Out] {
+	runtime.Gosched() // Requests that are ready to run may join it.
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	calls := make([]*call[In, Out], 0, min(len(b.waiting), MaxItems))

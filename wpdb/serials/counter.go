@@ -101,14 +101,18 @@ func (c *counter) detail() Detail {
 	return detail
 }
 
+const countersWhere = `SELECT counter_key, name, digits, prefix, cooldown_hours, mode, enabled,
+	live_current, test_current, live_pruned, test_pruned, mark FROM {tally_counters} WHERE `
+
+func counterFields(c *counter) []any {
+	return []any{
+		&c.Key, &c.Name, &c.Digits, &c.Prefix, &c.CooldownHours, &c.Mode, &c.Enabled,
+		&c.live.current, &c.test.current, &c.live.pruned, &c.test.pruned, &c.mark,
+	}
+}
+
 func selectCounters(ctx context.Context, q wpdb.Querier, where string, args ...any) ([]counter, error) {
-	return wpdb.Select(ctx, q, func(c *counter) []any {
-		return []any{
-			&c.Key, &c.Name, &c.Digits, &c.Prefix, &c.CooldownHours, &c.Mode, &c.Enabled,
-			&c.live.current, &c.test.current, &c.live.pruned, &c.test.pruned, &c.mark,
-		}
-	}, `SELECT counter_key, name, digits, prefix, cooldown_hours, mode, enabled,
-		live_current, test_current, live_pruned, test_pruned, mark FROM {tally_counters} WHERE `+where, args...)
+	return wpdb.Select(ctx, q, counterFields, countersWhere+where, args...)
 }
 
 func selectCounter(ctx context.Context, q wpdb.Querier, key string) (*counter, error) {

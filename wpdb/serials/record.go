@@ -36,10 +36,12 @@ type record struct {
 
 const selectFromIssues = "SELECT issue_id, counter_key, mode, number, formatted, issued_at, visitor FROM {tally_issues} "
 
+func recordFields(r *record) []any {
+	return []any{&r.ID, &r.CounterKey, &r.Mode, &r.Number, &r.Formatted, &r.IssuedAt, &r.visitor}
+}
+
 func selectRecords(ctx context.Context, q wpdb.Querier, rest string, args ...any) ([]record, error) {
-	return wpdb.Select(ctx, q, func(r *record) []any {
-		return []any{&r.ID, &r.CounterKey, &r.Mode, &r.Number, &r.Formatted, &r.IssuedAt, &r.visitor}
-	}, selectFromIssues+rest, args...)
+	return wpdb.Select(ctx, q, recordFields, selectFromIssues+rest, args...)
 }
 
 // issue leaves out the fraction of a second, which only the cooldown needs.

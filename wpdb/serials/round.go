@@ -4,13 +4,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"wptally/wpdb"
 )
 
 // round is one attempt at a batch of requests: what it read under the counters' locks, and what it will write. It takes
-// four statements, however many requests and counters there are.
+// the same few statements, however many requests and counters there are.
 type round struct {
 	now      time.Time
 	counters map[string]*lockedCounter
@@ -40,46 +41,58 @@ func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request)
 		keys[request.CounterKey] = true
 	}
 	list, args := wpdb.Placeholders(slices.Sorted(maps.Keys(keys)))
-	found, err := selectCounters(ctx, tx, "counter_key IN "+list+" ORDER BY counter_key FOR UPDATE", args...)
-	if err != nil {
+	wpdb.QueueSelect(tx, counterFields, func(c counter) { r.counters[c.Key] = &lockedCounter{counter: &c} },
+		countersWhere+"counter_key IN "+list+" ORDER BY counter_key FOR UPDATE", args...)
+	r.queueRepeats(tx, requests)
+	// How far back to look is known only once the counters have been read. Guessing saves a round trip.
+	guess := s.db.Now().UTC().Truncate(time.Microsecond).Add(-s.lastCooldown)
+	if s.lastCooldown > 0 {
+		r.queueCooldowns(tx, requests, guess)
+	}
+	if err := tx.Send(ctx); err != nil {
 		return nil, err
 	}
+
 	r.now = s.db.Now().UTC().Truncate(time.Microsecond) // Read under the lock, so that times rise with the numbers.
-	for i := range found {
-		c := &lockedCounter{counter: &found[i]}
+	var longest time.Duration
+	for _, c := range r.counters {
 		noted := c.mark
 		c.markErr = s.consultMark(ctx, c.counter)
 		// Writing the mark stops the other instances. On a cluster node that merely lags, it is the write that conflicts.
 		c.changed = c.mark > noted
-		r.counters[c.Key] = c
-	}
-	return r, r.recall(ctx, tx, requests)
-}
-
-// recall reads the requests' own earlier issues, and those that may hold their visitors in a cooldown.
-func (r *round) recall(ctx context.Context, tx *wpdb.Tx, requests []Request) error {
-	ids := make([]string, len(requests))
-	var visitors [][]byte
-	var longest time.Duration
-	for i, request := range requests {
-		ids[i] = request.IssueID
-		if c := r.counters[request.CounterKey]; c != nil && c.Mode == Live && c.cooldown() > 0 && request.Visitor != nil {
-			visitors = append(visitors, request.Visitor.Key())
+		if c.Mode == Live {
 			longest = max(longest, c.cooldown())
 		}
 	}
-	idList, args := wpdb.Placeholders(ids)
-	query := "FORCE INDEX (by_id) WHERE issue_id IN " + idList
-	if len(visitors) > 0 {
-		visitorList, visitorArgs := wpdb.Placeholders(visitors)
-		query += " UNION ALL " + selectFromIssues + "FORCE INDEX (by_visitor) WHERE visitor IN " + visitorList + " AND mode = 'live' AND issued_at > ?"
-		args = append(append(args, visitorArgs...), r.now.Add(-longest))
+	if since := r.now.Add(-longest); longest > 0 && (s.lastCooldown == 0 || since.Before(guess)) {
+		r.queueCooldowns(tx, requests, since)
 	}
-	records, err := selectRecords(ctx, tx, query, args...)
-	for _, earlier := range records {
-		r.remember(earlier)
+	s.lastCooldown = longest
+	return r, tx.Send(ctx)
+}
+
+// queueRepeats reads the requests' own earlier issues.
+func (r *round) queueRepeats(tx *wpdb.Tx, requests []Request) {
+	args := make([]any, 0, 2*len(requests))
+	for _, request := range requests {
+		args = append(args, request.IssueID, request.CounterKey)
 	}
-	return err
+	wpdb.QueueSelect(tx, recordFields, r.remember,
+		selectFromIssues+"FORCE INDEX (by_id) WHERE (issue_id, counter_key) IN ("+strings.Repeat(",(?,?)", len(requests))[1:]+")", args...)
+}
+
+// queueCooldowns reads the issues that may hold the requests' visitors in a cooldown.
+func (r *round) queueCooldowns(tx *wpdb.Tx, requests []Request, since time.Time) {
+	var visitors [][]byte
+	for _, request := range requests {
+		if request.Visitor != nil {
+			visitors = append(visitors, request.Visitor.Key())
+		}
+	}
+	if list, args := wpdb.Placeholders(visitors); len(args) > 0 {
+		wpdb.QueueSelect(tx, recordFields, r.remember,
+			selectFromIssues+"FORCE INDEX (by_visitor) WHERE visitor IN "+list+" AND mode = 'live' AND issued_at > ?", append(args, since)...)
+	}
 }
 
 func (r *round) remember(taken record) {

@@ -5,6 +5,8 @@
 package serials
 
 import (
+	"time"
+
 	"wptally/wpdb"
 	"wptally/wpdb/batch"
 )
@@ -14,6 +16,8 @@ type Store struct {
 	db       *wpdb.DB
 	marks    *marks
 	requests *batch.Batcher[Request, Grant]
+	// lastCooldown is the longest of the last round. Rounds run one at a time, and nothing else uses it.
+	lastCooldown time.Duration
 }
 
 // New returns the store. It touches neither the database nor stateDir.
