@@ -45,7 +45,8 @@ type Server struct {
 	*features.Set
 	Config
 
-	router     *mux.Router
+	// A router tries its routes one by one, so each method has its own.
+	routers    map[string]*mux.Router
 	tokens     *auth.Tokens
 	limiter    rateLimiter
 	userExists *batch.Batcher[int64, bool]
@@ -56,12 +57,12 @@ func New(set *features.Set, config Config) http.Handler {
 	s := &Server{
 		Set:        set,
 		Config:     config,
-		router:     mux.NewRouter().SkipClean(true),
+		routers:    map[string]*mux.Router{},
 		tokens:     auth.NewTokens(config.Secrets, set.DB.Now),
 		limiter:    newRateLimiter(),
 		userExists: newUserCheck(set.DB),
 	}
-	// The router tries routes in order, so the busiest come first.
+	// The busiest routes come first.
 	s.statsRoutes()
 	s.pollRoutes()
 	s.serialRoutes()
@@ -70,9 +71,14 @@ func New(set *features.Set, config Config) http.Handler {
 	s.wechatRoutes()
 	s.siteRoutes()
 	s.dataRoutes()
-	s.router.NotFoundHandler = http.HandlerFunc(s.noRoute)
-	s.router.MethodNotAllowedHandler = s.router.NotFoundHandler
-	return s.guardOrigins(s.router)
+	s.routers[http.MethodHead] = s.routers[http.MethodGet]
+	return s.guardOrigins(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if router := s.routers[r.Method]; router != nil {
+			router.ServeHTTP(w, r)
+		} else {
+			s.noRoute(w, r)
+		}
+	}))
 }
 
 // A handler returns the body of a 200, a created, a wpdb.Table to be sent as CSV, or an error for problem.Write.
@@ -100,12 +106,12 @@ func (s *Server) route(method, path string, need auth.Role, serve handler) {
 }
 
 func (s *Server) handle(method, path string, serve handler) {
-	methods := []string{method}
-	if method == http.MethodGet {
-		methods = append(methods, http.MethodHead)
+	if s.routers[method] == nil {
+		s.routers[method] = mux.NewRouter().SkipClean(true)
+		s.routers[method].NotFoundHandler = http.HandlerFunc(s.noRoute)
 	}
 	meter := &routeMeter{route: method + " " + path}
-	s.router.Methods(methods...).Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
+	s.routers[method].Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
 		HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			start := time.Now()
 			meter.record(s.answer(w, r, serve), start)
@@ -147,11 +153,10 @@ func (s *Server) webhook(r *request) (any, error) {
 // noRoute answers 405 with the methods that the path has, or 404 if it has none.
 func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
-	probe := r.Clone(r.Context())
-	for _, probe.Method = range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
+	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
 		var match mux.RouteMatch
-		if s.router.Match(probe, &match) && match.MatchErr == nil {
-			allowed = append(allowed, probe.Method)
+		if s.routers[method].Match(r, &match) && match.MatchErr == nil {
+			allowed = append(allowed, method)
 		}
 	}
 	if allowed == nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -10,8 +9,9 @@ import (
 	"time"
 )
 
-func median[T cmp.Ordered](values []T) T {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
+func median[T float64 | time.Duration](values []T) T {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
@@ -83,7 +83,7 @@ func (all *speeds) print(o options) {
 func (all *speeds) targets() (verdicts targets) {
 	beatsPHP := func(t trial, times float64) {
 		if ratio, known := all.ratio(t, t.inPHP()); known {
-			verdicts.judge(ratio >= times, "%s: at least %.0f times PHP\t%.0f", t, times, ratio)
+			verdicts.judge(ratio >= times, "%s: at least %.0f times PHP\t%.1f", t, times, ratio)
 		}
 	}
 	for _, w := range batchedWrites {
@@ -94,7 +94,7 @@ func (all *speeds) targets() (verdicts targets) {
 			verdicts.judge(ratio >= 1 && refused == 0, "%s: no slower than at 64, none refused\t%.0f%%, %d refused", crowded, 100*ratio, refused)
 		}
 		if ratio, known := all.ratio(spread, hot); known {
-			verdicts.judge(ratio >= 0.6, "%s: at least 60%% of the hot rate\t%.0f%%", spread, 100*ratio)
+			verdicts.judge(ratio >= 0.6, "%s: at least 60%% of the hot rate\t%.1f%%", spread, 100*ratio)
 		}
 	}
 	beatsPHP(trial{stats, true, 64}, 200)

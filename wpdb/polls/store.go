@@ -18,7 +18,7 @@ var tallyRows = wpdb.Span{Table: "{tally_poll_tallies}", ID: "post_id"}
 // Store is the site's polls.
 type Store struct {
 	db      *wpdb.DB
-	ballots *batch.Batcher[ballot, Result]
+	ballots *batch.Batcher[ballot, receipt]
 }
 
 // New returns the store. It does not touch the database.

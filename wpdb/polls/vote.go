@@ -34,15 +34,29 @@ func (s *Store) Vote(ctx context.Context, poll string, postID, userID int64, opt
 	if option == withdrawn {
 		return Result{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be the key of one of the poll's options. To withdraw a vote, use DELETE.")
 	}
-	return s.ballots.Do(ctx, ballot{voter{postID, userID}, poll, option})
+	return s.submit(ctx, ballot{voter{postID, userID}, poll, option})
 }
 
 // Withdraw takes back the member's vote, if there is one. It refuses as Vote does.
 func (s *Store) Withdraw(ctx context.Context, poll string, postID, userID int64) (Result, error) {
-	return s.ballots.Do(ctx, ballot{voter{postID, userID}, poll, withdrawn})
+	return s.submit(ctx, ballot{voter{postID, userID}, poll, withdrawn})
 }
 
-func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[Result], error) {
+// receipt is a post's counts just after a ballot. Its sender works out the shares, so that the poll's lock need not wait.
+type receipt struct {
+	poll   *Poll
+	counts Counts
+}
+
+func (s *Store) submit(ctx context.Context, b ballot) (Result, error) {
+	r, err := s.ballots.Do(ctx, b)
+	if err != nil {
+		return Result{}, err
+	}
+	return r.poll.result(b.post, r.counts, b.choice), nil
+}
+
+func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[receipt], error) {
 	site, err := s.db.Site(ctx)
 	if err != nil {
 		return nil, err
@@ -54,10 +68,10 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[Res
 		members.add(b)
 	}
 
-	results := make([]batch.Result[Result], len(ballots))
+	results := make([]batch.Result[receipt], len(ballots))
 	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
 		for i := range results {
-			results[i] = batch.Result[Result]{Err: ErrPollNotFound}
+			results[i] = batch.Result[receipt]{Err: ErrPollNotFound}
 		}
 		public := site.QueuePublicPosts(tx, wpdb.Sorted(posts)) // Sent with the first poll's lock.
 		for _, key := range slices.Sorted(maps.Keys(members)) {
@@ -79,18 +93,18 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[Res
 	return results, err
 }
 
-func (b *box) take(ballot ballot, postIsPublic bool) (Result, error) {
+func (b *box) take(ballot ballot, postIsPublic bool) (receipt, error) {
 	switch {
 	case !postIsPublic:
-		return Result{}, wpdb.ErrPostNotFound
+		return receipt{}, wpdb.ErrPostNotFound
 	case ballot.choice != withdrawn && !b.poll.has(ballot.choice):
-		return Result{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be exactly one of: %s.", b.poll.optionList())
+		return receipt{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be exactly one of: %s.", b.poll.optionList())
 	case ballot.choice == b.votes[ballot.voter].choice:
 		// A repeat succeeds even after the poll has closed, because its sender may have missed the first reply.
 	case !b.poll.Accepting:
-		return Result{}, errClosed
+		return receipt{}, errClosed
 	default:
 		b.cast(ballot.voter, vote{choice: ballot.choice})
 	}
-	return b.poll.result(ballot.post, b.tallies[ballot.post].counts, ballot.choice), nil
+	return receipt{b.poll, maps.Clone(b.tallies[ballot.post].counts)}, nil
 }

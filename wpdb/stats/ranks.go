@@ -12,8 +12,8 @@ import (
 // reader a few more rows, but never too low. So a write raises bounds ahead of need and seldom touches the index, and
 // nothing has to happen at midnight. The refresh job brings them down again.
 
-// lead is how many times what has arrived a write may raise a bound by.
-const lead = 8
+// A first write raises its post's bounds by firstLead. When that is used up, the lead becomes leadGrowth times as long.
+const firstLead, leadGrowth = 32, 8
 
 const insertRanks = "INSERT INTO {tally_ranks} (post_id, metric, period, at_most) VALUES :rows ON DUPLICATE KEY UPDATE at_most = "
 
@@ -49,11 +49,11 @@ func (m Metric) of(c Counts) int64 {
 	return c.Views
 }
 
-// allowance is how far a post's bounds have been raised once this many have arrived: 0, lead, lead squared and so on.
+// allowance is how far a post's bounds have been raised once this many have arrived.
 func allowance(arrived int64) int64 {
-	raised := min(arrived, 1) * lead
+	raised := min(arrived, 1) * firstLead
 	for raised < arrived {
-		raised *= lead
+		raised *= leadGrowth
 	}
 	return raised
 }
