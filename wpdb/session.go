@@ -22,6 +22,8 @@ var sessionSetup = []string{
 	// A Galera node must catch up before each read and transaction. A write on stale rows would conflict, but a decision
 	// to write nothing ("there is no like to clear") would stand. MySQL has neither variable.
 	"SET SESSION wsrep_sync_wait = 1, wsrep_dirty_reads = 0",
+	// MariaDB would turn a list of 1,000 ids into a join, and may then scan the whole table for one chunk.
+	"SET SESSION in_predicate_conversion_threshold = 0",
 }
 
 // driverConn is all that database/sql uses of the driver's connection.

@@ -86,9 +86,10 @@ func (s *Store) looseRanks(ctx context.Context, q wpdb.Querier, site *wpdb.Site,
 		post     int64
 		byPeriod [len(periods)]Counts
 	}
-	columns := "t.post_id, t.views, t.likes"
+	columns, inPeriods := "t.post_id, t.views, t.likes", "post_id"
 	for _, period := range periods[1:] {
-		columns += fmt.Sprintf(", SUM(IF(d.day >= '%s', d.views, 0)), SUM(IF(d.day >= '%[1]s', d.likes, 0))", s.firstDay(site, period))
+		columns += fmt.Sprintf(", COALESCE(d.views%d, 0), COALESCE(d.likes%[1]d, 0)", period)
+		inPeriods += fmt.Sprintf(", SUM(IF(day >= '%s', views, 0)) AS views%d, SUM(IF(day >= '%[1]s', likes, 0)) AS likes%d", s.firstDay(site, period), period)
 	}
 	counted, err := wpdb.Select(ctx, q, func(row *sums) []any {
 		fields := []any{&row.post}
@@ -96,8 +97,8 @@ func (s *Store) looseRanks(ctx context.Context, q wpdb.Querier, site *wpdb.Site,
 			fields = append(fields, &row.byPeriod[i].Views, &row.byPeriod[i].Likes)
 		}
 		return fields
-	}, "SELECT "+columns+" FROM {tally_stats} t LEFT JOIN (SELECT post_id, day, views, likes FROM {tally_days} WHERE post_id IN "+wpdb.In(posts)+
-		" AND day >= ?) d ON d.post_id = t.post_id WHERE t.post_id IN "+wpdb.In(posts)+" GROUP BY t.post_id, t.views, t.likes", s.firstDay(site, wpdb.Month))
+	}, "SELECT "+columns+" FROM {tally_stats} t LEFT JOIN (SELECT "+inPeriods+" FROM {tally_days} WHERE post_id IN "+wpdb.In(posts)+
+		" AND day >= ? GROUP BY post_id) d ON d.post_id = t.post_id WHERE t.post_id IN "+wpdb.In(posts), s.firstDay(site, wpdb.Month))
 	if err != nil {
 		return nil, err
 	}

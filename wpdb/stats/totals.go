@@ -8,12 +8,8 @@ import (
 	"wptally/wpdb/batch"
 )
 
-const (
-	// maxViews keeps a count exact in JavaScript.
-	maxViews = 1_000_000_000_000_000
-	// lookUpRows stays below the length at which MariaDB turns a list into a temporary table.
-	lookUpRows = 500
-)
+// maxViews keeps a count exact in JavaScript.
+const maxViews = 1_000_000_000_000_000
 
 // Totals returns the totals of those posts that are public, in the order asked, as they were at most a second ago.
 func (s *Store) Totals(ctx context.Context, posts []int64) ([]Totals, error) {
@@ -45,7 +41,7 @@ func (s *Store) lookUp(ctx context.Context, lists [][]int64) ([]batch.Result[map
 	for i, post := range posts {
 		totals[post] = known[i]
 	}
-	for chunk := range slices.Chunk(missing, lookUpRows) {
+	for chunk := range slices.Chunk(missing, wpdb.ChunkRows) {
 		public, err := wpdb.Select(ctx, s.db, totalsFields, `
 			SELECT p.ID, COALESCE(t.views, 0), COALESCE(t.likes, 0), COALESCE(t.dislikes, 0)
 			FROM {posts} p FORCE INDEX (PRIMARY) LEFT JOIN {tally_stats} t ON t.post_id = p.ID
