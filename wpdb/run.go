@@ -91,6 +91,24 @@ func (r *Run) Apply(ctx context.Context, what string, ids []int64, work func(ids
 	}
 }
 
+// Do runs work on n rows and counts them. A dry run only counts.
+func (r *Run) Do(done string, n int64, work func() error) error {
+	if n > 0 && !r.DryRun {
+		if err := work(); err != nil {
+			return err
+		}
+	}
+	r.Count(done, n)
+	return nil
+}
+
+// Mend is Apply and Do for work that takes one transaction for each group of ids.
+func (r *Run) Mend(ctx context.Context, what, done string, ids []int64, work func(tx *Tx, ids []int64) error) {
+	r.Apply(ctx, what, ids, func(ids []int64) error {
+		return r.Do(done, int64(len(ids)), func() error { return r.db.Tx(ctx, func(tx *Tx) error { return work(tx, ids) }) })
+	})
+}
+
 // HoldsBack reports whether a task must leave alone the rows that are missing or were changed from outside, because so
 // many are that a table may be half restored. what completes "120 of 900 …".
 func (r *Run) HoldsBack(what string, affected, total int64) bool {

@@ -90,12 +90,6 @@ func (s *Store) prune(ctx context.Context, run *wpdb.Run) error {
 		if held, err := heldBack(); err != nil || held {
 			return err
 		}
-		if !run.DryRun {
-			if err := s.unlink(ctx, users); err != nil {
-				return err
-			}
-		}
-		run.Count("deleted users' WeChat links removed", int64(len(users)))
-		return nil
+		return run.Do("deleted users' WeChat links removed", int64(len(users)), func() error { return s.unlink(ctx, users) })
 	})
 }

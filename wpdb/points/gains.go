@@ -69,15 +69,7 @@ func (s *Store) tightenGains(ctx context.Context, run *wpdb.Run) error {
 		for i, g := range loose {
 			users[i] = g.user
 		}
-		run.Apply(ctx, "user", wpdb.Sorted(users), func(users []int64) error {
-			if !run.DryRun {
-				if err := s.db.Tx(ctx, func(tx *wpdb.Tx) error { return s.tighten(ctx, tx, site, users) }); err != nil {
-					return err
-				}
-			}
-			run.Count("members ranked", int64(len(users)))
-			return nil
-		})
+		run.Mend(ctx, "user", "members ranked", wpdb.Sorted(users), func(tx *wpdb.Tx, users []int64) error { return s.tighten(ctx, tx, site, users) })
 		return err
 	})
 }

@@ -77,15 +77,7 @@ func (s *Store) compareBalances(ctx context.Context, chunk wpdb.Chunk) (changed,
 
 // rebook opens and saves the members' book, which is all it takes.
 func (s *Store) rebook(ctx context.Context, run *wpdb.Run, what string, users []int64) {
-	run.Apply(ctx, "user", users, func(users []int64) error {
-		if !run.DryRun {
-			if err := s.db.Tx(ctx, func(tx *wpdb.Tx) error { return s.bookDifferences(ctx, tx, users, Outside) }); err != nil {
-				return err
-			}
-		}
-		run.Count(what, int64(len(users)))
-		return nil
-	})
+	run.Mend(ctx, "user", what, users, func(tx *wpdb.Tx, users []int64) error { return s.bookDifferences(ctx, tx, users, Outside) })
 }
 
 func (s *Store) bookDifferences(ctx context.Context, tx *wpdb.Tx, users []int64, kind Kind) error {

@@ -38,13 +38,7 @@ func (s *Store) prune(ctx context.Context, run *wpdb.Run) error {
 			return err
 		}
 		run.Apply(ctx, "post", expired, func(posts []int64) error {
-			if !run.DryRun {
-				if err := s.removePosts(ctx, posts); err != nil {
-					return err
-				}
-			}
-			run.Count("deleted posts' votes removed", int64(len(posts)))
-			return nil
+			return run.Do("deleted posts' votes removed", int64(len(posts)), func() error { return s.removePosts(ctx, posts) })
 		})
 		return nil
 	})

@@ -62,15 +62,7 @@ func (s *Store) mend(ctx context.Context, run *wpdb.Run, ids string) error {
 	if err != nil {
 		return err
 	}
-	run.Apply(ctx, "post", wrong, func(posts []int64) error {
-		if !run.DryRun {
-			if err := s.db.Tx(ctx, func(tx *wpdb.Tx) error { return s.writeMirrors(ctx, tx, posts) }); err != nil {
-				return err
-			}
-		}
-		run.Count("posts' poll results mirrored", int64(len(posts)))
-		return nil
-	})
+	run.Mend(ctx, "post", "posts' poll results mirrored", wrong, func(tx *wpdb.Tx, posts []int64) error { return s.writeMirrors(ctx, tx, posts) })
 	return nil
 }
 

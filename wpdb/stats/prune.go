@@ -49,7 +49,7 @@ func (s *Store) pruneMarks(ctx context.Context, run *wpdb.Run) error {
 		if err != nil {
 			return err
 		}
-		if err := perform(run, "expired view marks removed", n, func() error { return s.deleteMarks(ctx, expired, after, last, windowStart) }); err != nil {
+		if err := run.Do("expired view marks removed", n, func() error { return s.deleteMarks(ctx, expired, after, last, windowStart) }); err != nil {
 			return err
 		}
 		after = last
@@ -66,7 +66,7 @@ func (s *Store) pruneReactions(ctx context.Context, run *wpdb.Run) error {
 		if err != nil {
 			return err
 		}
-		return perform(run, "guests' reactions made anonymous", n, func() error { return s.release(ctx, expired, cutoff) })
+		return run.Do("guests' reactions made anonymous", n, func() error { return s.release(ctx, expired, cutoff) })
 	})
 }
 
@@ -99,7 +99,7 @@ func (s *Store) pruneGonePosts(ctx context.Context, run *wpdb.Run) error {
 		posts, err := s.postsIn(ctx, chunk, due.Where+" AND "+isGone)
 		for _, post := range posts {
 			run.Try(fmt.Sprintf("post %d", post), func() error {
-				return perform(run, "deleted posts' counts removed", 1, func() error { return s.purge(ctx, post) })
+				return run.Do("deleted posts' counts removed", 1, func() error { return s.purge(ctx, post) })
 			})
 		}
 		return err

@@ -55,23 +55,12 @@ func (s *Store) do(ctx context.Context, run *wpdb.Run, c chore) error {
 			return err
 		}
 		run.Apply(ctx, "post", posts, func(posts []int64) error {
-			return perform(run, c.done, int64(len(posts)), func() error {
+			return run.Do(c.done, int64(len(posts)), func() error {
 				return s.change(ctx, posts, func(sh *sheet) error { return c.mend(ctx, sh, posts) })
 			})
 		})
 		return nil
 	})
-}
-
-// perform does work on n rows and counts them. A dry run only counts.
-func perform(run *wpdb.Run, done string, n int64, work func() error) error {
-	if n > 0 && !run.DryRun {
-		if err := work(); err != nil {
-			return err
-		}
-	}
-	run.Count(done, n)
-	return nil
 }
 
 func (s *Store) postsIn(ctx context.Context, chunk wpdb.Chunk, condition string, args ...any) ([]int64, error) {
