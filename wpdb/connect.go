@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -24,7 +25,7 @@ const (
 	ioTimeout = time.Minute
 )
 
-func newConnector(dsn string, log *slog.Logger) (driver.Connector, error) {
+func newConnector(dsn string, log *slog.Logger, onCluster *atomic.Bool) (driver.Connector, error) {
 	config, err := mysql.ParseDSN(dsn)
 	if err != nil {
 		return nil, fmt.Errorf("the DSN is not of the form user:password@tcp(host:3306)/database: %w", err)
@@ -46,7 +47,7 @@ func newConnector(dsn string, log *slog.Logger) (driver.Connector, error) {
 		return nil, err
 	}
 	base, err := mysql.NewConnector(config)
-	return connector{base}, err
+	return connector{base, onCluster}, err
 }
 
 func newPool(connector driver.Connector, size int) *sql.DB {

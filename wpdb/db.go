@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type DB struct {
 	prefix        string
 	tables        *strings.Replacer
 	site          *Recent[struct{}, *Site]
+	onCluster     *atomic.Bool
 }
 
 // WordPress allows the same characters. The length leaves room for our longest table name within the server's 64.
@@ -36,22 +38,26 @@ func Open(dsn, prefix string, log *slog.Logger) (*DB, error) {
 	if !validPrefix.MatchString(prefix) {
 		return nil, fmt.Errorf("table prefix %q is not up to 36 letters, digits and underscores: copy $table_prefix from wp-config.php", prefix)
 	}
-	connector, err := newConnector(dsn, log)
+	onCluster := new(atomic.Bool)
+	connector, err := newConnector(dsn, log, onCluster)
 	if err != nil {
 		return nil, err
 	}
-	return Wrap(newPool(connector, readConnections), newPool(connector, writeConnections), prefix, log), nil
+	db := Wrap(newPool(connector, readConnections), newPool(connector, writeConnections), prefix, log)
+	db.onCluster = onCluster
+	return db, nil
 }
 
 // Wrap builds a DB on pools that are already open, such as sqlmock's.
 func Wrap(reads, writes *sql.DB, prefix string, log *slog.Logger) *DB {
 	db := &DB{
-		Now:    time.Now,
-		Log:    log,
-		reads:  reads,
-		writes: writes,
-		prefix: prefix,
-		tables: strings.NewReplacer("{", "`"+prefix, "}", "`"),
+		Now:       time.Now,
+		Log:       log,
+		reads:     reads,
+		writes:    writes,
+		prefix:    prefix,
+		onCluster: new(atomic.Bool),
+		tables:    strings.NewReplacer("{", "`"+prefix, "}", "`"),
 	}
 	db.site = NewRecent(1, func(ctx context.Context, _ struct{}) (*Site, error) { return loadSite(ctx, db) })
 	return db

@@ -4,60 +4,75 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"strings"
 )
 
 // A flush spends more time on round trips than on its rows, so a transaction can queue statements and send them with
 // its next one, or before its commit. The server runs them in order, each seeing what it would have seen alone, and
 // stops at the first error, which the call that sent them returns.
+//
+// A Galera node gets them one at a time. When its statements shared round trips, a transaction that conflicted with
+// another node's could be acknowledged without all of its writes.
 
-// queue is a transaction's statements that have not been sent.
-type queue struct {
-	statements []string
-	args       []any
-	// readers take the results of those statements that are reads.
-	readers []func(*sql.Rows) error
+// statement is one that has not been sent. read takes its result, and is nil for a write.
+type statement struct {
+	text string
+	args []any
+	read func(*sql.Rows) error
 }
 
 // Queue holds a write back, to share a round trip.
-func (tx *Tx) Queue(statement string, args ...any) {
-	tx.queued.statements = append(tx.queued.statements, statement)
-	tx.queued.args = append(tx.queued.args, args...)
+func (tx *Tx) Queue(text string, args ...any) {
+	tx.queued = append(tx.queued, statement{text: text, args: args})
 }
 
 // QueueSelect holds a read back, to share a round trip. receive gets each row when the read is sent.
 func QueueSelect[T any](tx *Tx, fields func(*T) []any, receive func(T), query string, args ...any) {
-	tx.Queue(query, args...)
-	tx.queued.readers = append(tx.queued.readers, func(rows *sql.Rows) error { return scan(rows, fields, receive) })
+	tx.queued = append(tx.queued, statement{query, args, func(rows *sql.Rows) error { return scan(rows, fields, receive) }})
 }
 
 // Send sends what is queued.
 func (tx *Tx) Send(ctx context.Context) error {
-	switch {
-	case len(tx.queued.statements) == 0:
-		return nil
-	case len(tx.queued.readers) == 0:
-		q := tx.takeQueue()
-		_, err := tx.tx.ExecContext(ctx, q.text(tx.db), q.args...)
+	queued := tx.takeQueue()
+	together := max(len(queued), 1)
+	if tx.db.onCluster.Load() {
+		together = 1
+	}
+	for trip := range slices.Chunk(queued, together) {
+		if err := tx.roundTrip(ctx, trip); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) roundTrip(ctx context.Context, trip []statement) error {
+	if !slices.ContainsFunc(trip, func(s statement) bool { return s.read != nil }) {
+		text, args := tx.db.join(trip)
+		_, err := tx.tx.ExecContext(ctx, text, args...)
 		return err
 	}
-	rows, err := tx.sendReads(ctx)
+	rows, err := tx.sendReads(ctx, trip)
 	if err != nil {
 		return err
 	}
 	return errors.Join(rows.Err(), rows.Close())
 }
 
-// sendReads sends the queue, and returns its results from just after those that had a reader.
-func (tx *Tx) sendReads(ctx context.Context) (*sql.Rows, error) {
-	q := tx.takeQueue()
-	rows, err := tx.tx.QueryContext(ctx, q.text(tx.db), q.args...)
+// sendReads returns the statements' results from just after those that they read themselves.
+func (tx *Tx) sendReads(ctx context.Context, trip []statement) (*sql.Rows, error) {
+	text, args := tx.db.join(trip)
+	rows, err := tx.tx.QueryContext(ctx, text, args...)
 	if err != nil {
 		return nil, err
 	}
-	for _, read := range q.readers {
-		err := read(rows)
-		if err == nil && !rows.NextResultSet() { // The driver passes over the results of writes.
+	for _, s := range trip {
+		if s.read == nil {
+			continue // The driver passes over the results of writes.
+		}
+		err := s.read(rows)
+		if err == nil && !rows.NextResultSet() {
 			err = rows.Err()
 		}
 		if err != nil {
@@ -67,15 +82,15 @@ func (tx *Tx) sendReads(ctx context.Context) (*sql.Rows, error) {
 	return rows, nil
 }
 
-func (tx *Tx) takeQueue() (q queue) {
-	q, tx.queued = tx.queued, queue{}
-	return q
+func (tx *Tx) takeQueue() (queued []statement) {
+	queued, tx.queued = tx.queued, nil
+	return queued
 }
 
-func (q queue) text(db *DB) string {
-	expanded := make([]string, len(q.statements))
-	for i, statement := range q.statements {
-		expanded[i] = db.expand(statement)
+func (db *DB) join(trip []statement) (text string, args []any) {
+	texts := make([]string, len(trip))
+	for i, s := range trip {
+		texts[i], args = db.expand(s.text), append(args, s.args...)
 	}
-	return strings.Join(expanded, ";")
+	return strings.Join(texts, ";"), args
 }

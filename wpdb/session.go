@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
@@ -45,9 +47,15 @@ type session struct {
 	driverConn
 	// beginning says that a transaction starts with the next statement, which saves it a round trip.
 	beginning bool
+	// onCluster says that statements must not share a round trip (queue.go).
+	onCluster bool
 }
 
-type connector struct{ driver.Connector }
+type connector struct {
+	driver.Connector
+	// onCluster is set once any connection has reached a Galera node, and before that connection is used.
+	onCluster *atomic.Bool
+}
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	conn, err := c.Connector.Connect(ctx)
@@ -55,12 +63,32 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, err
 	}
 	s := &session{driverConn: conn.(driverConn)}
+	// Asked first, because after the set-up a node that is cut off answers no SELECT.
+	if s.onCluster, err = s.isClusterNode(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	} else if s.onCluster {
+		c.onCluster.Store(true)
+	}
 	for _, statement := range sessionSetup {
 		if _, err := s.ExecContext(ctx, statement, nil); err != nil && !IsServerError(err, errUnknownVariable) {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
 	return s, nil
+}
+
+func (s *session) isClusterNode(ctx context.Context) (bool, error) {
+	rows, err := s.QueryContext(ctx, "SELECT 1 FROM DUAL WHERE @@global.wsrep_on", nil)
+	if IsServerError(err, errUnknownVariable) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer rows.Close()
+	if err = rows.Next(make([]driver.Value, 1)); errors.Is(err, io.EOF) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
@@ -96,11 +124,15 @@ func (s *session) PrepareContext(ctx context.Context, query string) (driver.Stmt
 	return s.driverConn.PrepareContext(ctx, query)
 }
 
-func (s *session) BeginTx(_ context.Context, options driver.TxOptions) (driver.Tx, error) {
+func (s *session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
 	if options != (driver.TxOptions{}) {
 		return nil, errors.New("a transaction takes no options")
 	}
-	s.beginning = true
+	if s.beginning = !s.onCluster; s.onCluster {
+		if _, err := s.ExecContext(ctx, "START TRANSACTION", nil); err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
 }
 

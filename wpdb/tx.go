@@ -27,7 +27,7 @@ var retries = promauto.NewCounter(prometheus.CounterOpts{
 type Tx struct {
 	db     *DB
 	tx     *sql.Tx
-	queued queue
+	queued []statement
 }
 
 // Tx runs work in a transaction and commits it. After a deadlock, a lock timeout or a write conflict it rolls back and
@@ -75,8 +75,12 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 
 // Query runs a read in the transaction, in one round trip with what is queued.
 func (tx *Tx) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	tx.Queue(query, args...)
-	return tx.sendReads(ctx)
+	if tx.db.onCluster.Load() {
+		if err := tx.Send(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return tx.sendReads(ctx, append(tx.takeQueue(), statement{text: query, args: args}))
 }
 
 // Exec runs a write in the transaction, after what is queued.
