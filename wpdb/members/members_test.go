@@ -80,7 +80,7 @@ func TestAccountIsAdoptedOnlyIfExactAndModest(t *testing.T) {
 		require.Equal(t, adopted, account("o-"+granted, granted) == login(t, store, "o-"+granted), granted)
 	}
 	for stored, adopted := range map[string]bool{
-		"a:1:{s:6:\"author\";b:1;}\n": true, `a:1:{s:13:"administrator";b:1;} `: false, `a:1:{s:13:"administrator";b:1;}junk;`: false,
+		"a:1:{s:6:\"author\";b:1;}\n": true, "a:1:{s:13:\"administrator\";b:1;}\t": false, `a:1:{s:13:"administrator";b:1;}junk;`: false,
 	} {
 		name := fmt.Sprint("o-", len(stored))
 		user := account(name, "read")
