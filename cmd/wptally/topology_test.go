@@ -31,7 +31,11 @@ func TestAServerThatIsNotTheOnlyPrimaryIsRefused(t *testing.T) {
 	diagnosis, _ := wptally(t, 0, "doctor")
 	require.Contains(t, diagnosis, "cannot see whether the server is a replica")
 
-	// Each server copies the other, and neither is read-only.
+	// Each server copies the other, and neither is read-only. They start from now, or each would make the other's
+	// accounts again while we log in.
+	for _, each := range sites {
+		each.Exec("RESET MASTER")
+	}
 	for i, source := range []*mariadb.Server{servers[1], servers[0]} {
 		host, port, err := net.SplitHostPort(source.Addr)
 		require.NoError(t, err)
