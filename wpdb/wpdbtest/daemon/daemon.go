@@ -69,6 +69,9 @@ func (p *Process) Await(ready func() error) error {
 		}
 		select {
 		case <-p.exited:
+			if ready() == nil { // What was awaited may have been its last words.
+				return nil
+			}
 			return fmt.Errorf("%s exited before it was ready: %w\n%s", p.cmd.Path, errors.Join(p.err, err), p.Log())
 		case <-limit:
 			p.Kill()
