@@ -115,13 +115,11 @@ func (m *Meta) delete(rows []metaRow) bool {
 	return len(rows) > 0
 }
 
-// Save makes the changes, in at most three statements.
-func (m *Meta) Save(ctx context.Context, tx *Tx) error {
+// Save queues the changes, as at most three statements.
+func (m *Meta) Save(tx *Tx) {
 	t := m.table
 	if len(m.deletes) > 0 {
-		if _, err := tx.Exec(ctx, "DELETE FROM "+t.table+" WHERE "+t.id+" IN "+In(m.deletes)); err != nil {
-			return err
-		}
+		tx.Queue("DELETE FROM " + t.table + " WHERE " + t.id + " IN " + In(m.deletes))
 	}
 	if len(m.updates) > 0 {
 		var ids []int64
@@ -129,11 +127,8 @@ func (m *Meta) Save(ctx context.Context, tx *Tx) error {
 		for _, row := range m.updates {
 			ids, args = append(ids, row.id), append(args, row.id, row.value)
 		}
-		_, err := tx.Exec(ctx, fmt.Sprintf("UPDATE %s SET meta_value = CASE %s%s END WHERE %[2]s IN %[4]s",
+		tx.Queue(fmt.Sprintf("UPDATE %s SET meta_value = CASE %s%s END WHERE %[2]s IN %[4]s",
 			t.table, t.id, strings.Repeat(" WHEN ? THEN ?", len(ids)), In(ids)), args...)
-		if err != nil {
-			return err
-		}
 	}
-	return m.inserts.Exec(ctx, tx, "INSERT INTO "+t.table+" ("+t.owner+", meta_key, meta_value) VALUES :rows")
+	m.inserts.Queue(tx, "INSERT INTO "+t.table+" ("+t.owner+", meta_key, meta_value) VALUES :rows")
 }

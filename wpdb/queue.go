@@ -9,7 +9,7 @@ import (
 )
 
 // A flush spends more time on round trips than on its rows, so a transaction can queue statements and send them with
-// its next one, or before its commit. The server runs them in order, each seeing what it would have seen alone, and
+// its next one, or with its commit. The server runs them in order, each seeing what it would have seen alone, and
 // stops at the first error, which the call that sent them returns.
 //
 // A Galera node gets them one at a time. When its statements shared round trips, a transaction that conflicted with
@@ -40,17 +40,42 @@ func (tx *Tx) Send(ctx context.Context) error {
 		together = 1
 	}
 	for trip := range slices.Chunk(queued, together) {
-		if err := tx.roundTrip(ctx, trip); err != nil {
-			return err
+		if tx.failed == nil {
+			tx.failed = tx.roundTrip(ctx, trip)
 		}
 	}
-	return nil
+	return tx.failed
+}
+
+// Query runs a read in the transaction, in one round trip with what is queued.
+func (tx *Tx) Query(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
+	if tx.db.onCluster.Load() || tx.failed != nil {
+		if err := tx.Send(ctx); err != nil {
+			return nil, err
+		}
+	}
+	rows, tx.failed = tx.sendReads(ctx, append(tx.takeQueue(), statement{text: query, args: args}))
+	return rows, tx.failed
+}
+
+// Exec runs a write in the transaction now, after what is queued.
+func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (result sql.Result, err error) {
+	if tx.db.onCluster.Load() || tx.failed != nil || hasReads(tx.queued) {
+		if err := tx.Send(ctx); err != nil {
+			return nil, err
+		}
+	}
+	result, tx.failed = tx.sendWrites(ctx, append(tx.takeQueue(), statement{text: query, args: args}))
+	return result, tx.failed
+}
+
+func hasReads(trip []statement) bool {
+	return slices.ContainsFunc(trip, func(s statement) bool { return s.read != nil })
 }
 
 func (tx *Tx) roundTrip(ctx context.Context, trip []statement) error {
-	if !slices.ContainsFunc(trip, func(s statement) bool { return s.read != nil }) {
-		text, args := tx.db.join(trip)
-		_, err := tx.tx.ExecContext(ctx, text, args...)
+	if !hasReads(trip) {
+		_, err := tx.sendWrites(ctx, trip)
 		return err
 	}
 	rows, err := tx.sendReads(ctx, trip)
@@ -60,10 +85,16 @@ func (tx *Tx) roundTrip(ctx context.Context, trip []statement) error {
 	return errors.Join(rows.Err(), rows.Close())
 }
 
+// sendWrites returns the last statement's result.
+func (tx *Tx) sendWrites(ctx context.Context, trip []statement) (sql.Result, error) {
+	text, args := tx.db.join(trip)
+	return tx.conn.ExecContext(ctx, text, args...)
+}
+
 // sendReads returns the statements' results from just after those that they read themselves.
 func (tx *Tx) sendReads(ctx context.Context, trip []statement) (*sql.Rows, error) {
 	text, args := tx.db.join(trip)
-	rows, err := tx.tx.QueryContext(ctx, text, args...)
+	rows, err := tx.conn.QueryContext(ctx, text, args...)
 	if err != nil {
 		return nil, err
 	}

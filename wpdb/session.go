@@ -6,13 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync/atomic"
-	"time"
-
-	"github.com/go-sql-driver/mysql"
 )
-
-// endTimeout bounds COMMIT and ROLLBACK, which the driver sends without a context.
-const endTimeout = 10 * time.Second
 
 // sessionSetup makes every server behave alike. The isolation level is set once here, and not with each transaction,
 // which would cost a round trip; it cannot go in the DSN, because MySQL and MariaDB name the variable differently.
@@ -41,15 +35,9 @@ type driverConn interface {
 	driver.Validator
 }
 
-// session is a connection that never waits long for the end of a transaction, and that leaves a server which can no
-// longer serve, so that the next one may reach another through a proxy or a moved address.
-type session struct {
-	driverConn
-	// beginning says that a transaction starts with the next statement, which saves it a round trip.
-	beginning bool
-	// onCluster says that statements must not share a round trip (queue.go).
-	onCluster bool
-}
+// session is a connection that leaves a server which can no longer serve, so that the next one may reach another
+// through a proxy or a moved address.
+type session struct{ driverConn }
 
 type connector struct {
 	driver.Connector
@@ -62,11 +50,11 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{driverConn: conn.(driverConn)}
+	s := &session{conn.(driverConn)}
 	// Asked first, because after the set-up a node that is cut off answers no SELECT.
-	if s.onCluster, err = s.isClusterNode(ctx); err != nil {
+	if isNode, err := s.isClusterNode(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
-	} else if s.onCluster {
+	} else if isNode {
 		c.onCluster.Store(true)
 	}
 	for _, statement := range sessionSetup {
@@ -92,14 +80,14 @@ func (s *session) isClusterNode(ctx context.Context) (bool, error) {
 }
 
 func (s *session) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	result, err := s.driverConn.ExecContext(ctx, s.withBegin(query), args)
-	return result, s.sent(err)
+	result, err := s.driverConn.ExecContext(ctx, query, args)
+	return result, s.leaveIfUnfit(err)
 }
 
 func (s *session) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	rows, err := s.driverConn.QueryContext(ctx, s.withBegin(query), args)
-	if err := s.sent(err); err != nil {
-		return nil, err
+	rows, err := s.driverConn.QueryContext(ctx, query, args)
+	if err != nil {
+		return nil, s.leaveIfUnfit(err)
 	}
 	return results{rows.(driver.RowsNextResultSet), s}, nil
 }
@@ -112,54 +100,6 @@ type results struct {
 
 func (r results) NextResultSet() error {
 	return r.session.leaveIfUnfit(r.RowsNextResultSet.NextResultSet())
-}
-
-// PrepareContext is what database/sql falls back on when the driver skips a statement.
-func (s *session) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
-	if s.beginning {
-		if _, err := s.ExecContext(ctx, "DO 0", nil); err != nil {
-			return nil, err
-		}
-	}
-	return s.driverConn.PrepareContext(ctx, query)
-}
-
-func (s *session) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx, error) {
-	if options != (driver.TxOptions{}) {
-		return nil, errors.New("a transaction takes no options")
-	}
-	if s.beginning = !s.onCluster; s.onCluster {
-		if _, err := s.ExecContext(ctx, "START TRANSACTION", nil); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
-}
-
-func (s *session) withBegin(query string) string {
-	if s.beginning {
-		return "START TRANSACTION;" + query
-	}
-	return query
-}
-
-// sent notes what became of a statement.
-func (s *session) sent(err error) error {
-	s.beginning = s.beginning && errors.Is(err, driver.ErrSkip)
-	return s.leaveIfUnfit(err)
-}
-
-func (s *session) Commit() error   { return s.end("COMMIT") }
-func (s *session) Rollback() error { return s.end("ROLLBACK") }
-
-func (s *session) end(statement string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
-	defer cancel()
-	_, err := s.ExecContext(ctx, statement, nil)
-	if _, answered := errors.AsType[*mysql.MySQLError](err); err != nil && !answered {
-		_ = s.Close() // The transaction may still be open, so the connection must not be used again.
-	}
-	return err
 }
 
 func (s *session) leaveIfUnfit(err error) error {

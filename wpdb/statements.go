@@ -99,13 +99,7 @@ func (r *Rows) Add(values ...any) {
 	r.args = append(r.args, values...)
 }
 
-// Exec runs statement with the rows, written "(…),(…)", in place of ":rows". Without rows it is left out.
-func (r *Rows) Exec(ctx context.Context, tx *Tx, statement string) error {
-	r.Queue(tx, statement)
-	return tx.Send(ctx)
-}
-
-// Queue is Exec, held back to share a round trip.
+// Queue queues statement with the rows, written "(…),(…)", in place of ":rows". Without rows it is left out.
 func (r *Rows) Queue(tx *Tx, statement string) {
 	if len(r.args) > 0 {
 		row := ",(?" + strings.Repeat(",?", r.width-1) + ")"

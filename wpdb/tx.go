@@ -1,8 +1,10 @@
 package wpdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -16,6 +18,8 @@ const (
 	// An attempt that timed out has already waited two seconds for a lock, so those get fewer.
 	maxLockTimeouts = 3
 	firstBackoff    = 2 * time.Millisecond
+	// endTimeout bounds COMMIT and ROLLBACK, which a caller who gives up does not interrupt.
+	endTimeout = 10 * time.Second
 )
 
 var retries = promauto.NewCounter(prometheus.CounterOpts{
@@ -23,11 +27,14 @@ var retries = promauto.NewCounter(prometheus.CounterOpts{
 	Help: "Transactions run again after a deadlock, a lock timeout or a write conflict.",
 })
 
-// Tx is a READ COMMITTED transaction.
+// Tx is a READ COMMITTED transaction. It begins and commits by statements of its own, and not through sql.Tx, so that
+// neither costs a round trip (queue.go).
 type Tx struct {
 	db     *DB
-	tx     *sql.Tx
+	conn   *sql.Conn
 	queued []statement
+	// failed is the first error of a round trip. Statements after the one that failed did not run, so nothing more may.
+	failed error
 }
 
 // Tx runs work in a transaction and commits it. After a deadlock, a lock timeout or a write conflict it rolls back and
@@ -55,38 +62,38 @@ func (db *DB) Tx(ctx context.Context, work func(tx *Tx) error) error {
 }
 
 func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
-	tx, err := db.writes.BeginTx(ctx, nil)
+	conn, err := db.writes.Conn(ctx)
 	if err != nil {
 		return fmt.Errorf("begin: %w", err)
 	}
-	defer tx.Rollback() //nolint:errcheck // Harmless after a commit, and otherwise the first error is the one to report.
-	own := &Tx{db: db, tx: tx}
-	if err := work(own); err != nil {
-		return err
-	}
-	if err := own.Send(ctx); err != nil {
-		return err
-	}
-	if err := tx.Commit(); err != nil {
-		return fmt.Errorf("commit: %w", err)
-	}
-	return nil
-}
-
-// Query runs a read in the transaction, in one round trip with what is queued.
-func (tx *Tx) Query(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	if tx.db.onCluster.Load() {
-		if err := tx.Send(ctx); err != nil {
-			return nil, err
+	defer conn.Close()
+	tx, committed := &Tx{db: db, conn: conn}, false
+	defer func() {
+		if !committed {
+			tx.rollBack(ctx)
 		}
+	}()
+	tx.Queue("START TRANSACTION")
+	if err := cmp.Or(work(tx), ctx.Err()); err != nil {
+		return err
 	}
-	return tx.sendReads(ctx, append(tx.takeQueue(), statement{text: query, args: args}))
+	err = tx.commit(ctx)
+	committed = err == nil
+	return err
 }
 
-// Exec runs a write in the transaction, after what is queued.
-func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	if err := tx.Send(ctx); err != nil {
-		return nil, err
+func (tx *Tx) commit(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+	defer cancel()
+	tx.Queue("COMMIT")
+	return tx.Send(ctx)
+}
+
+// rollBack closes a connection on which the transaction may still be open, so that it never returns to the pool.
+func (tx *Tx) rollBack(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
+	defer cancel()
+	if _, err := tx.conn.ExecContext(ctx, tx.db.expand("ROLLBACK")); err != nil {
+		_ = tx.conn.Raw(func(any) error { return driver.ErrBadConn }) // It returns that same error.
 	}
-	return tx.tx.ExecContext(ctx, tx.db.expand(query), args...)
 }

@@ -1,6 +1,8 @@
 package wpdb_test
 
 import (
+	"context"
+	"database/sql/driver"
 	"errors"
 	"log/slog"
 	"sync"
@@ -50,13 +52,52 @@ func TestRetriesAreBounded(t *testing.T) {
 		pool, mock, err := sqlmock.New()
 		require.NoError(t, err)
 		for range want {
-			mock.ExpectBegin()
-			mock.ExpectRollback()
+			mock.ExpectExec("ROLLBACK").WillReturnResult(driver.ResultNoRows)
 		}
 		err = wpdb.Wrap(pool, pool, "wp_", slog.Default()).Tx(t.Context(), func(*wpdb.Tx) error { return &mysql.MySQLError{Number: number} })
 		require.True(t, wpdb.IsServerError(err, number), err)
 		require.Equal(t, number != 1062, wpdb.IsUnavailable(err))
 		require.NoError(t, mock.ExpectationsWereMet())
+	}
+}
+
+func TestAConnectionThatCouldNotRollBackIsClosed(t *testing.T) {
+	pool, mock, err := sqlmock.New()
+	require.NoError(t, err)
+	mock.ExpectExec("ROLLBACK").WillReturnError(&mysql.MySQLError{Number: 1317})
+	mock.ExpectClose()
+	err = wpdb.Wrap(pool, pool, "wp_", slog.Default()).Tx(t.Context(), func(*wpdb.Tx) error { return wpdb.ErrPostNotFound })
+	require.ErrorIs(t, err, wpdb.ErrPostNotFound)
+	require.NoError(t, mock.ExpectationsWereMet())
+}
+
+func TestWorkThatDoesNotEndWellLeavesNoWriteAndNoLock(t *testing.T) {
+	site := wpdbtest.New(t)
+	site.Exec("INSERT INTO {posts} (ID) VALUES (1)")
+	for name, end := range map[string]func(tx *wpdb.Tx, giveUp func()) error{
+		"an error":          func(*wpdb.Tx, func()) error { return wpdb.ErrPostNotFound },
+		"a panic":           func(*wpdb.Tx, func()) error { panic("in work") },
+		"a caller has gone": func(_ *wpdb.Tx, giveUp func()) error { giveUp(); return nil },
+		"an error is ignored": func(tx *wpdb.Tx, _ func()) error {
+			_, _ = tx.Exec(t.Context(), "INSERT INTO {posts} (ID) VALUES (1)")
+			_, _ = tx.Exec(t.Context(), "INSERT INTO {posts} (ID) VALUES (2)")
+			return nil
+		},
+	} {
+		ctx, giveUp := context.WithCancel(t.Context())
+		run := site.NewRun(wpdb.RunOptions{})
+		run.Try(name, func() error {
+			return site.Tx(ctx, func(tx *wpdb.Tx) error {
+				_, err := tx.Exec(ctx, "UPDATE {posts} SET post_parent = 7")
+				require.NoError(t, err)
+				return end(tx, giveUp)
+			})
+		})
+		giveUp()
+		require.Error(t, run.Err(), name)
+		// On the same connection, where beginning would commit whatever was still open.
+		require.NoError(t, site.Tx(t.Context(), func(*wpdb.Tx) error { return nil }))
+		require.Equal(t, []string{"0"}, site.Strings("SELECT post_parent FROM {posts} FOR UPDATE NOWAIT"), name)
 	}
 }
 

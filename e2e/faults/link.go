@@ -16,7 +16,7 @@ import (
 )
 
 // Commit is that statement as the client sends it.
-const Commit = "\x03COMMIT"
+const Commit = "*/ COMMIT"
 
 // Link is a toxiproxy in front of a database, which breaks at chosen statements.
 type Link struct {
@@ -60,8 +60,8 @@ func zero[T any](*T) *T { return new(T) }
 // Stall holds back everything in both directions, even the news that one side has closed.
 func (l *Link) Stall() { l.change(func() { l.stalled = true }) }
 
-// StallAt stalls the link when one connection has sent statements with these texts, in this order. The last does not
-// reach the server.
+// StallAt stalls the link when one connection has sent statements with these texts, in this order. The round trip that
+// holds the last does not reach the server.
 func (l *Link) StallAt(texts ...string) {
 	l.change(func() { l.trap, l.progress = texts, map[*toxics.ToxicStub]int{} })
 }
@@ -103,7 +103,10 @@ func (l *Link) change(apply func()) {
 func (l *Link) pass(conn *toxics.ToxicStub, sent []byte) (hangUp bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.trap != nil && bytes.Contains(sent, []byte(l.trap[l.progress[conn]])) {
+	for rest, found := sent, true; l.trap != nil; {
+		if _, rest, found = bytes.Cut(rest, []byte(l.trap[l.progress[conn]])); !found {
+			break
+		}
 		if l.progress[conn]++; l.progress[conn] == len(l.trap) {
 			l.stalled, l.trap = true, nil
 		}

@@ -94,7 +94,7 @@ func TestWithoutTheDatabaseEveryRouteGives503AndNothingIsHalfWritten(t *testing.
 		require.NotEmpty(t, reply.Header.Get("Retry-After"))
 	}
 
-	// The database goes away when each write has sent all but its COMMIT.
+	// The database goes away when each write has sent all but the round trip that commits.
 	for i, write := range writes {
 		before := rig.Checksums()
 		link.StallAt(faults.Commit)

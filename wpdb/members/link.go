@@ -132,7 +132,8 @@ func (s *Store) createUser(ctx context.Context, tx *wpdb.Tx, openID string, now 
 	meta.Add(user, "nickname", name)
 	meta.Add(user, s.db.Prefix()+"capabilities", phpvalue.Encode(phpvalue.Array{{Key: "subscriber", Value: true}}))
 	meta.Add(user, s.db.Prefix()+"user_level", "0")
-	return user, meta.Exec(ctx, tx, "INSERT INTO {usermeta} (user_id, meta_key, meta_value) VALUES :rows")
+	meta.Queue(tx, "INSERT INTO {usermeta} (user_id, meta_key, meta_value) VALUES :rows")
+	return user, nil
 }
 
 // freeLogin returns wanted, or the first of wanted.2, wanted.3 and so on that WordPress would not take for an existing

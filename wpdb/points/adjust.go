@@ -62,7 +62,8 @@ func (s *Store) bookAdjustment(ctx context.Context, tx *wpdb.Tx, entry Entry) er
 		return wpdb.InvalidValue("A balance cannot exceed 10^15.")
 	}
 	book.add(entry)
-	return book.save(ctx, tx)
+	book.save(tx)
+	return nil
 }
 
 func entryByKey(ctx context.Context, q wpdb.Querier, key string) (entry Entry, found bool, err error) {

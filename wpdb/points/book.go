@@ -34,9 +34,7 @@ func (s *Store) openBook(ctx context.Context, tx *wpdb.Tx, users []int64, differ
 	for _, user := range b.users {
 		rows.Add(user)
 	}
-	if err := rows.Exec(ctx, tx, "INSERT INTO {tally_accounts} (user_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version + 1"); err != nil {
-		return nil, err
-	}
+	rows.Queue(tx, "INSERT INTO {tally_accounts} (user_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version + 1")
 	accounts, err := wpdb.Select(ctx, tx, func(a *account) []any { return []any{&a.user, &a.balance, &a.userExists} },
 		`SELECT a.user_id, a.balance, u.ID IS NOT NULL FROM {tally_accounts} a LEFT JOIN {users} u ON u.ID = a.user_id
 		 WHERE a.user_id IN `+wpdb.In(b.users))
@@ -73,8 +71,8 @@ func (b *book) add(entry Entry) {
 	b.entries = append(b.entries, entry)
 }
 
-// save writes the entries, the balances, and one community_points row for each member who still exists.
-func (b *book) save(ctx context.Context, tx *wpdb.Tx) error {
+// save queues the entries, the balances, and one community_points row for each member who still exists.
+func (b *book) save(tx *wpdb.Tx) {
 	var entries, balances wpdb.Rows
 	for _, e := range b.entries {
 		var onceKey []byte
@@ -90,18 +88,10 @@ func (b *book) save(ctx context.Context, tx *wpdb.Tx) error {
 			b.mirrors.Set(user, balanceKey, decimal(a.balance))
 		}
 	}
-	err := entries.Exec(ctx, tx, "INSERT INTO {tally_ledger} (user_id, kind, delta, balance, object, object_id, reason, at, once_key) VALUES :rows")
-	if err != nil {
-		return err
-	}
-	if err := raiseGains(ctx, tx, b.entries); err != nil {
-		return err
-	}
-	err = balances.Exec(ctx, tx, "INSERT INTO {tally_accounts} (user_id, balance) VALUES :rows ON DUPLICATE KEY UPDATE balance = VALUES(balance)")
-	if err != nil {
-		return err
-	}
-	return b.mirrors.Save(ctx, tx)
+	entries.Queue(tx, "INSERT INTO {tally_ledger} (user_id, kind, delta, balance, object, object_id, reason, at, once_key) VALUES :rows")
+	raiseGains(tx, b.entries)
+	balances.Queue(tx, "INSERT INTO {tally_accounts} (user_id, balance) VALUES :rows ON DUPLICATE KEY UPDATE balance = VALUES(balance)")
+	b.mirrors.Save(tx)
 }
 
 // maxBalance keeps every balance exact in JavaScript, and in PHP's and MySQL's floating point.

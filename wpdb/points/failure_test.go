@@ -32,30 +32,30 @@ func mockedSettle(t *testing.T, script func(sqlmock.Sqlmock)) ([]points.Outcome,
 
 // expectPaidRecord scripts a transaction up to the read of the post's row, and returns that read.
 func expectPaidRecord(mock sqlmock.Sqlmock) *sqlmock.ExpectedQuery {
-	mock.ExpectBegin()
-	mock.ExpectExec("INSERT INTO `wp_tally_subjects`").WillReturnResult(sqlmock.NewResult(0, 0))
-	mock.ExpectQuery("wp_tally_settings").WillReturnRows(sqlmock.NewRows(nil))
+	mock.ExpectQuery("START TRANSACTION.*INSERT INTO `wp_tally_subjects`.*wp_tally_settings").WillReturnRows(sqlmock.NewRows(nil))
 	mock.ExpectQuery("FROM `wp_tally_subjects`").WillReturnRows(sqlmock.NewRows(make([]string, 8)).AddRow(7, "paid", 2, 10, false, 1700000000, 0, true))
 	return mock.ExpectQuery("FROM `wp_posts`")
 }
 
 // expectReversal scripts a transaction that finds the post deleted, up to its commit.
-func expectReversal(mock sqlmock.Sqlmock) *sqlmock.ExpectedCommit {
+func expectReversal(mock sqlmock.Sqlmock) *sqlmock.ExpectedExec {
 	expectPaidRecord(mock).WillReturnRows(sqlmock.NewRows(nil))
 	mock.ExpectQuery("FROM `wp_postmeta`").WillReturnRows(sqlmock.NewRows(nil))
-	mock.ExpectExec("INSERT INTO `wp_tally_accounts`").WillReturnResult(sqlmock.NewResult(0, 2))
 	mock.ExpectQuery("FROM `wp_tally_accounts`").WillReturnRows(sqlmock.NewRows(make([]string, 3)).AddRow(2, 10, true))
 	mock.ExpectQuery("FROM `wp_usermeta`").WillReturnRows(sqlmock.NewRows(nil))
-	for _, table := range []string{"tally_ledger", "tally_accounts", "usermeta", "tally_subjects"} {
-		mock.ExpectExec("INSERT INTO `wp_" + table + "`").WillReturnResult(sqlmock.NewResult(0, 1))
-	}
-	return mock.ExpectCommit()
+	expectWrite(mock, "wp_tally_ledger.*wp_tally_accounts.*wp_usermeta.*wp_tally_subjects")
+	return expectWrite(mock, "COMMIT")
+}
+
+func expectWrite(mock sqlmock.Sqlmock, pattern string) *sqlmock.ExpectedExec {
+	return mock.ExpectExec(pattern).WillReturnResult(sqlmock.NewResult(0, 0))
 }
 
 func TestAFailedCommitIsNotAcknowledged(t *testing.T) {
 	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
 		for range sharedThenAlone {
 			expectReversal(mock).WillReturnError(mysql.ErrInvalidConn)
+			expectWrite(mock, "ROLLBACK")
 		}
 	})
 	require.True(t, wpdb.IsUnavailable(err), err)
@@ -65,8 +65,9 @@ func TestAFailedCommitIsNotAcknowledged(t *testing.T) {
 func TestADeadlockRunsTheWholeTransactionAgain(t *testing.T) {
 	outcomes, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
 		expectPaidRecord(mock).WillReturnError(&mysql.MySQLError{Number: 1213})
-		mock.ExpectRollback()
+		expectWrite(mock, "ROLLBACK")
 		expectReversal(mock).WillReturnError(&mysql.MySQLError{Number: 1213}) // as a cluster reports a conflict
+		expectWrite(mock, "ROLLBACK")
 		expectReversal(mock)
 	})
 	require.NoError(t, err)
@@ -84,7 +85,7 @@ func TestAReadErrorNeverMeansThatThePostIsGone(t *testing.T) {
 		_, err := mockedSettle(t, func(mock sqlmock.Sqlmock) {
 			for range sharedThenAlone {
 				fail(expectPaidRecord(mock))
-				mock.ExpectRollback()
+				expectWrite(mock, "ROLLBACK")
 			}
 		})
 		require.ErrorIs(t, err, errRead, name)

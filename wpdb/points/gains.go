@@ -26,7 +26,7 @@ var (
 )
 
 // raiseGains must run under the locks on the entries' accounts.
-func raiseGains(ctx context.Context, tx *wpdb.Tx, entries []Entry) error {
+func raiseGains(tx *wpdb.Tx, entries []Entry) {
 	var rows wpdb.Rows
 	for _, e := range entries {
 		if e.Delta > 0 && e.Kind != Opening && e.Kind != Import {
@@ -35,7 +35,7 @@ func raiseGains(ctx context.Context, tx *wpdb.Tx, entries []Entry) error {
 			}
 		}
 	}
-	return rows.Exec(ctx, tx, insertGains+"at_most + VALUES(at_most)")
+	rows.Queue(tx, insertGains+"at_most + VALUES(at_most)")
 }
 
 const insertGains = "INSERT INTO {tally_gains} (user_id, period, at_most) VALUES :rows ON DUPLICATE KEY UPDATE at_most = "
@@ -86,5 +86,6 @@ func (s *Store) tighten(ctx context.Context, tx *wpdb.Tx, site *wpdb.Site, users
 	for _, g := range loose {
 		rows.Add(g.user, g.period, g.atMost)
 	}
-	return rows.Exec(ctx, tx, insertGains+"VALUES(at_most)")
+	rows.Queue(tx, insertGains+"VALUES(at_most)")
+	return nil
 }

@@ -31,11 +31,10 @@ func (s *Store) ImportBalances(ctx context.Context, run *wpdb.Run, source string
 					book.add(Entry{UserID: user, Kind: Import, Delta: delta, Reason: source})
 				}
 			}
-			if err := book.save(ctx, tx); err != nil {
-				return err
-			}
-			return imported.Exec(ctx, tx,
+			book.save(tx)
+			imported.Queue(tx,
 				"INSERT INTO {tally_imported_balances} (user_id, source, balance) VALUES :rows ON DUPLICATE KEY UPDATE balance = VALUES(balance)")
+			return nil
 		})
 	}
 	if err != nil {

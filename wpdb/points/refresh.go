@@ -85,7 +85,8 @@ func (s *Store) bookDifferences(ctx context.Context, tx *wpdb.Tx, users []int64,
 	if err != nil {
 		return err
 	}
-	return book.save(ctx, tx)
+	book.save(tx)
+	return nil
 }
 
 // massChange reports whether so many balances were changed from outside that the run must leave them.

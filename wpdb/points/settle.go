@@ -21,9 +21,7 @@ func (r ruling) moved() bool {
 // settle locks the subjects, asks the judge about each, and carries the verdicts out: records, ledger, balances and
 // meta change together. It takes a fixed number of statements, and returns one ruling for each distinct subject.
 func (s *Store) settle(ctx context.Context, tx *wpdb.Tx, site *wpdb.Site, subjects []Subject, judge judge) ([]ruling, error) {
-	if err := lockRecords(ctx, tx, subjects); err != nil {
-		return nil, err
-	}
+	lockRecords(tx, subjects)
 	rulings, rules, err := s.hear(ctx, tx, subjects, judge)
 	if err != nil {
 		return nil, err
@@ -31,7 +29,9 @@ func (s *Store) settle(ctx context.Context, tx *wpdb.Tx, site *wpdb.Site, subjec
 	if err := s.pay(ctx, tx, site, rules, rulings); err != nil {
 		return nil, err
 	}
-	return rulings, saveRulings(ctx, tx, rulings)
+	saveRulings(tx, rulings)
+	// Not left for the commit, which no deadline interrupts: a write may wait for a lock that WordPress holds.
+	return rulings, tx.Send(ctx)
 }
 
 // settleAlone is settle in a transaction of its own.
@@ -49,14 +49,14 @@ func (s *Store) settleAlone(ctx context.Context, subjects []Subject, judge judge
 
 // lockRecords inserts an open record where there is none, because a row that is absent cannot be locked. It writes even
 // a record that will stay as it is: on a cluster nothing else stops another node that is acting on an older status.
-func lockRecords(ctx context.Context, tx *wpdb.Tx, subjects []Subject) error {
+func lockRecords(tx *wpdb.Tx, subjects []Subject) {
 	var rows wpdb.Rows
 	for _, object := range objects {
 		for _, id := range idsOf(subjects, object) {
 			rows.Add(string(object), id)
 		}
 	}
-	return rows.Exec(ctx, tx, "INSERT INTO {tally_subjects} (object, object_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version + 1")
+	rows.Queue(tx, "INSERT INTO {tally_subjects} (object, object_id) VALUES :rows ON DUPLICATE KEY UPDATE version = version + 1")
 }
 
 // hear asks the judge about each distinct subject, and writes nothing.
@@ -106,10 +106,11 @@ func (s *Store) pay(ctx context.Context, tx *wpdb.Tx, site *wpdb.Site, rules Rul
 			book.add(entry)
 		}
 	}
-	return book.save(ctx, tx)
+	book.save(tx)
+	return nil
 }
 
-func saveRulings(ctx context.Context, tx *wpdb.Tx, rulings []ruling) error {
+func saveRulings(tx *wpdb.Tx, rulings []ruling) {
 	var changed wpdb.Rows
 	var metas []*wpdb.Meta
 	stillOpen := map[Object][]int64{}
@@ -125,16 +126,12 @@ func saveRulings(ctx context.Context, tx *wpdb.Tx, rulings []ruling) error {
 		}
 	}
 	for _, meta := range metas {
-		if err := meta.Save(ctx, tx); err != nil {
-			return err
-		}
+		meta.Save(tx)
 	}
 	for object, ids := range stillOpen {
-		if _, err := tx.Exec(ctx, object.sql("DELETE FROM {tally_subjects} WHERE object = $object AND object_id IN ")+wpdb.In(ids)); err != nil {
-			return err
-		}
+		tx.Queue(object.sql("DELETE FROM {tally_subjects} WHERE object = $object AND object_id IN ") + wpdb.In(ids))
 	}
-	return changed.Exec(ctx, tx, `
+	changed.Queue(tx, `
 		INSERT INTO {tally_subjects} (object, object_id, state, user_id, amount, inherited, marked_at, post_id) VALUES :rows
 		ON DUPLICATE KEY UPDATE state = VALUES(state), user_id = VALUES(user_id), amount = VALUES(amount),
 			inherited = VALUES(inherited), marked_at = VALUES(marked_at), post_id = VALUES(post_id)`)

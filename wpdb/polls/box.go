@@ -109,7 +109,7 @@ func (b *box) count(post int64, option string, n int64) {
 	}
 }
 
-// save writes what changed, and nothing if nothing did.
+// save queues what changed, and nothing if nothing did.
 func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
 	if len(b.changedPosts) == 0 {
 		return nil
@@ -122,16 +122,19 @@ func (b *box) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
 	tallies.Queue(tx, `INSERT INTO {tally_poll_tallies} (post_id, poll, counts, anonymous, version) VALUES :rows
 		ON DUPLICATE KEY UPDATE counts = VALUES(counts), anonymous = VALUES(anonymous), version = VALUES(version)`)
 	tx.Queue("UPDATE {tally_polls} SET counts = ?, version = ? WHERE poll = ?", jsonText(b.poll.counts), b.poll.version, b.poll.Key)
-	// One post can inherit more votes than fit in a statement.
 	for voters := range slices.Chunk(slices.Collect(maps.Keys(b.changedVotes)), wpdb.ChunkRows) {
-		if err := b.saveVotes(ctx, tx, voters, now.UTC().Format(time.DateTime)); err != nil {
-			return err
+		b.saveVotes(tx, voters, now.UTC().Format(time.DateTime))
+		// One post can inherit more votes than fit in a round trip.
+		if len(voters) == wpdb.ChunkRows {
+			if err := tx.Send(ctx); err != nil {
+				return err
+			}
 		}
 	}
-	return tx.Send(ctx)
+	return nil
 }
 
-func (b *box) saveVotes(ctx context.Context, tx *wpdb.Tx, voters []voter, at string) error {
+func (b *box) saveVotes(tx *wpdb.Tx, voters []voter, at string) {
 	var kept wpdb.Rows
 	forgotten := map[int64][]int64{}
 	for _, who := range voters {
@@ -142,11 +145,9 @@ func (b *box) saveVotes(ctx context.Context, tx *wpdb.Tx, voters []voter, at str
 		}
 	}
 	for post, users := range forgotten {
-		if _, err := tx.Exec(ctx, "DELETE FROM {tally_poll_votes} WHERE post_id = ? AND poll = ? AND user_id IN "+wpdb.In(users), post, b.poll.Key); err != nil {
-			return err
-		}
+		tx.Queue("DELETE FROM {tally_poll_votes} WHERE post_id = ? AND poll = ? AND user_id IN "+wpdb.In(users), post, b.poll.Key)
 	}
-	return kept.Exec(ctx, tx, `INSERT INTO {tally_poll_votes} (post_id, poll, user_id, choice, inherited, at) VALUES :rows
+	kept.Queue(tx, `INSERT INTO {tally_poll_votes} (post_id, poll, user_id, choice, inherited, at) VALUES :rows
 		ON DUPLICATE KEY UPDATE choice = VALUES(choice), inherited = VALUES(inherited), at = VALUES(at)`)
 }
 

@@ -83,8 +83,6 @@ func changeMeta(ctx context.Context, tx *wpdb.Tx, plan func() (*wpdb.Meta, error
 	if err != nil {
 		return err
 	}
-	if err := meta.Save(ctx, tx); err != nil {
-		return err
-	}
+	meta.Save(tx)
 	return mirrorWrites.Save(ctx, tx, writes+1)
 }

@@ -44,11 +44,11 @@ func TestAListOf100PostsTakesTwoQueries(t *testing.T) {
 
 func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
 	store, mock := mockStore(t)
-	mock.ExpectBegin()
-	mock.ExpectQuery("wp_posts.*wp_tally_polls.*wp_tally_poll_tallies.*wp_tally_poll_votes").
+	mock.ExpectQuery("START TRANSACTION.*wp_posts.*wp_tally_polls.*wp_tally_poll_tallies.*wp_tally_poll_votes").
 		WillReturnRows(sqlmock.NewRows(make([]string, 2)).AddRow(1, 1), pollRow(), sqlmock.NewRows(nil), sqlmock.NewRows(nil))
-	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_polls.*wp_tally_poll_votes").WillReturnResult(sqlmock.NewResult(0, 1))
-	mock.ExpectCommit().WillReturnError(mysql.ErrInvalidConn)
+	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_polls.*wp_tally_poll_votes.*COMMIT").WillReturnError(mysql.ErrInvalidConn)
+	mock.ExpectExec("ROLLBACK").WillReturnError(mysql.ErrInvalidConn)
+	mock.ExpectClose()
 
 	_, err := store.Vote(t.Context(), polls.Difficulty, 1, 7, "easy")
 	require.ErrorIs(t, err, mysql.ErrInvalidConn)

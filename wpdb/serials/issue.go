@@ -52,7 +52,8 @@ func (s *Store) issueAll(ctx context.Context, requests []Request) ([]batch.Resul
 		for i, request := range requests {
 			results[i].Value, results[i].Err = r.answer(request)
 		}
-		return r.save(ctx, tx)
+		r.save(tx)
+		return nil
 	})
 	if err != nil {
 		return nil, err

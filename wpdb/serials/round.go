@@ -105,7 +105,7 @@ func (r *round) remember(taken record) {
 	}
 }
 
-func (r *round) save(ctx context.Context, tx *wpdb.Tx) error {
+func (r *round) save(tx *wpdb.Tx) {
 	r.inserts.Queue(tx, "INSERT INTO {tally_issues} (counter_key, mode, number, issue_id, formatted, issued_at, visitor) VALUES :rows")
 	var counters wpdb.Rows
 	for _, c := range r.counters {
@@ -113,6 +113,6 @@ func (r *round) save(ctx context.Context, tx *wpdb.Tx) error {
 			counters.Add(c.Key, c.live.current, c.test.current, c.mark)
 		}
 	}
-	return counters.Exec(ctx, tx, `INSERT INTO {tally_counters} (counter_key, live_current, test_current, mark) VALUES :rows
+	counters.Queue(tx, `INSERT INTO {tally_counters} (counter_key, live_current, test_current, mark) VALUES :rows
 		ON DUPLICATE KEY UPDATE live_current = VALUES(live_current), test_current = VALUES(test_current), mark = VALUES(mark)`)
 }

@@ -116,9 +116,7 @@ func (s *Store) importWith(ctx context.Context, run *wpdb.Run, posts []int64, dr
 			if err := redraw(sh.tx); err != nil {
 				return err
 			}
-			if err := plan.apply(ctx, sh); err != nil {
-				return err
-			}
+			plan.apply(sh)
 			return s.rerank(ctx, sh, site, wpdb.Sorted(posts))
 		})
 	}
@@ -131,7 +129,7 @@ func (s *Store) importWith(ctx context.Context, run *wpdb.Run, posts []int64, dr
 	return nil
 }
 
-func (p *importPlan) apply(ctx context.Context, sh *sheet) error {
+func (p *importPlan) apply(sh *sheet) {
 	for key, delta := range p.anonymous {
 		sh.add(key.post, key.day, delta)
 		l := sh.edit(key.post)
@@ -141,10 +139,8 @@ func (p *importPlan) apply(ctx context.Context, sh *sheet) error {
 	for _, c := range p.choices {
 		own.set(sh, c.pair, c.reaction, c.moment)
 	}
-	if err := own.save(ctx, sh.tx); err != nil {
-		return err
-	}
-	return p.imported.Exec(ctx, sh.tx, `INSERT INTO {tally_imported_counts} (post_id, source, day, views, likes, dislikes) VALUES :rows
+	own.save(sh.tx)
+	p.imported.Queue(sh.tx, `INSERT INTO {tally_imported_counts} (post_id, source, day, views, likes, dislikes) VALUES :rows
 		ON DUPLICATE KEY UPDATE views = VALUES(views), likes = VALUES(likes), dislikes = VALUES(dislikes)`)
 }
 

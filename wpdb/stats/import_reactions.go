@@ -98,14 +98,14 @@ func readKnownChoices(ctx context.Context, q wpdb.Querier, pairs []pair, users, 
 }
 
 // noteCleared remembers that members cleared these reactions, because nothing else would show that they had one.
-func noteCleared(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {
+func noteCleared(tx *wpdb.Tx, pairs []pair) {
 	var rows wpdb.Rows
 	for _, p := range pairs {
 		if len(p.visitor) != guestKeyBytes {
 			rows.Add(p.post, []byte(p.visitor))
 		}
 	}
-	return rows.Exec(ctx, tx, "INSERT INTO {tally_reactions_cleared} (post_id, visitor) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id")
+	rows.Queue(tx, "INSERT INTO {tally_reactions_cleared} (post_id, visitor) VALUES :rows ON DUPLICATE KEY UPDATE post_id = post_id")
 }
 
 // clearedTable is the posts on which a member has cleared a reaction.

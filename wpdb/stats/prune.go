@@ -144,9 +144,7 @@ func (sh *sheet) dropDays(ctx context.Context, post int64) (found bool, err erro
 	}
 	l := sh.edit(post)
 	l.anonymous = Counts{Likes: l.Likes, Dislikes: l.Dislikes}
-	if err := sh.save(ctx); err != nil {
-		return false, err
-	}
+	sh.save()
 	_, err = sh.tx.Exec(ctx, "DELETE FROM {tally_days} WHERE post_id = ? AND day <= ?", post, days[len(days)-1].Day)
 	return true, err
 }
@@ -162,5 +160,6 @@ func dropPost(ctx context.Context, tx *wpdb.Tx, post int64) error {
 		return err
 	}
 	hide(meta, post)
-	return meta.Save(ctx, tx)
+	meta.Save(tx)
+	return nil
 }

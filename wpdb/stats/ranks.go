@@ -127,9 +127,7 @@ func (s *Store) looseRanks(ctx context.Context, q wpdb.Querier, site *wpdb.Site,
 
 // rerank saves the sheet and makes its posts' bounds exact.
 func (s *Store) rerank(ctx context.Context, sh *sheet, site *wpdb.Site, posts []int64) error {
-	if err := sh.save(ctx); err != nil {
-		return err
-	}
+	sh.save()
 	loose, err := s.looseRanks(ctx, sh.tx, site, posts)
 	if err != nil {
 		return err
@@ -141,5 +139,6 @@ func (s *Store) rerank(ctx context.Context, sh *sheet, site *wpdb.Site, posts []
 	for key, exact := range loose {
 		rows.Add(key.post, string(key.metric), int(key.period), exact)
 	}
-	return rows.Exec(ctx, sh.tx, insertRanks+"VALUES(at_most)")
+	rows.Queue(sh.tx, insertRanks+"VALUES(at_most)")
+	return nil
 }

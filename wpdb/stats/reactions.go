@@ -102,7 +102,7 @@ func (c *choices) set(sh *sheet, p pair, reaction Reaction, now moment) {
 	c.rows[p], c.changed[p] = choice{p, now, reaction}, true
 }
 
-func (c *choices) save(ctx context.Context, tx *wpdb.Tx) error {
+func (c *choices) save(tx *wpdb.Tx) {
 	var kept wpdb.Rows
 	var cleared []pair
 	for p := range c.changed {
@@ -112,25 +112,18 @@ func (c *choices) save(ctx context.Context, tx *wpdb.Tx) error {
 			kept.Add(p.post, []byte(p.visitor), string(row.reaction), row.at.Truncate(time.Second), row.day)
 		}
 	}
-	if err := deleteChoices(ctx, tx, cleared); err != nil {
-		return err
-	}
-	if err := noteCleared(ctx, tx, cleared); err != nil {
-		return err
-	}
+	deleteChoices(tx, cleared)
+	noteCleared(tx, cleared)
 	kept.Queue(tx, `INSERT INTO {tally_reactions} (post_id, visitor, reaction, reacted_at, day) VALUES :rows
 		ON DUPLICATE KEY UPDATE reaction = VALUES(reaction), reacted_at = VALUES(reacted_at), day = VALUES(day)`)
-	return nil
 }
 
-func deleteChoices(ctx context.Context, tx *wpdb.Tx, pairs []pair) error {
-	if len(pairs) == 0 {
-		return nil
+func deleteChoices(tx *wpdb.Tx, pairs []pair) {
+	if len(pairs) > 0 {
+		// Spelt out, because MariaDB may scan the whole table for a DELETE that lists rows.
+		_, args := matchPairs(pairs)
+		tx.Queue("DELETE FROM {tally_reactions} WHERE FALSE"+strings.Repeat(" OR post_id = ? AND visitor = ?", len(pairs)), args...)
 	}
-	// Spelt out, because MariaDB may scan the whole table for a DELETE that lists rows.
-	_, args := matchPairs(pairs)
-	_, err := tx.Exec(ctx, "DELETE FROM {tally_reactions} WHERE FALSE"+strings.Repeat(" OR post_id = ? AND visitor = ?", len(pairs)), args...)
-	return err
 }
 
 // disown keeps a reaction in the totals although its row is going.
@@ -161,7 +154,8 @@ func (s *Store) release(ctx context.Context, condition string, args ...any) erro
 				sh.disown(row.post, row.reaction)
 				released[i] = row.pair
 			}
-			return deleteChoices(ctx, sh.tx, released)
+			deleteChoices(sh.tx, released)
+			return nil
 		})
 		if err != nil {
 			return err

@@ -123,7 +123,8 @@ func mirror(ctx context.Context, sh *sheet, posts []int64) error {
 	for _, post := range posts {
 		sh.edit(post).unmirrored = false
 	}
-	return meta.Save(ctx, sh.tx)
+	meta.Save(sh.tx)
+	return nil
 }
 
 func (s *Store) looselyRanked(ctx context.Context, site *wpdb.Site, chunk wpdb.Chunk) ([]int64, error) {

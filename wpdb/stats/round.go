@@ -69,13 +69,11 @@ func (r *round) receive(v visit, now moment) (outcome Outcome, err error) {
 	return outcome, nil
 }
 
-// finish writes the marks, reactions and totals that follow from the visits.
-func (r *round) finish(ctx context.Context, now time.Time) error {
+// finish queues the marks, reactions and totals that follow from the visits.
+func (r *round) finish(now time.Time) {
 	r.marks.save(r.tx, now)
-	if err := r.choices.save(ctx, r.tx); err != nil {
-		return err
-	}
-	return r.save(ctx)
+	r.choices.save(r.tx)
+	r.save()
 }
 
 func pairsOf(visits []visit, wanted func(visit) bool) (pairs []pair) {

@@ -110,7 +110,8 @@ func (s *Store) change(ctx context.Context, posts []int64, work func(*sheet) err
 		if err := work(sh); err != nil {
 			return err
 		}
-		return sh.save(ctx)
+		sh.save()
+		return nil
 	})
 }
 
@@ -134,8 +135,8 @@ func (sh *sheet) add(post int64, day string, delta Counts) {
 	}
 }
 
-// save writes the changes so far, in one round trip.
-func (sh *sheet) save(ctx context.Context) error {
+// save queues the changes so far.
+func (sh *sheet) save() {
 	var totals, ranks, days wpdb.Rows
 	for _, post := range slices.Sorted(maps.Keys(sh.before)) {
 		l := sh.lines[post]
@@ -160,6 +161,6 @@ func (sh *sheet) save(ctx context.Context) error {
 		unranked_views = VALUES(unranked_views), unranked_likes = VALUES(unranked_likes),
 		unmirrored = VALUES(unmirrored), gone_since = VALUES(gone_since), version = VALUES(version)`)
 	ranks.Queue(sh.tx, insertRanks+"at_most + VALUES(at_most)")
-	return days.Exec(ctx, sh.tx, `INSERT INTO {tally_days} (post_id, day, views, likes, dislikes) VALUES :rows ON DUPLICATE KEY UPDATE
+	days.Queue(sh.tx, `INSERT INTO {tally_days} (post_id, day, views, likes, dislikes) VALUES :rows ON DUPLICATE KEY UPDATE
 		views = views + VALUES(views), likes = likes + VALUES(likes), dislikes = dislikes + VALUES(dislikes)`)
 }

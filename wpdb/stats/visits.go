@@ -84,7 +84,8 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 		for i, v := range visits {
 			results[i].Value, results[i].Err = r.receive(v, now)
 		}
-		return r.finish(ctx, at)
+		r.finish(at)
+		return nil
 	})
 	if err != nil {
 		return nil, err
