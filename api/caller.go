@@ -15,8 +15,9 @@ import (
 const sessionCookie = "wptally_session"
 
 var (
-	errNoToken   = problem.New(http.StatusUnauthorized, "unauthorized", "This route needs a token: log in first.")
-	errNotMember = problem.New(http.StatusForbidden, "forbidden", "This route is about a member, and the token names no user.")
+	errNoToken     = problem.New(http.StatusUnauthorized, "unauthorized", "This route needs a token: log in first.")
+	errNotMember   = problem.New(http.StatusForbidden, "forbidden", "This route is about a member, and the token names no user.")
+	errUserDeleted = badToken(errors.New("its user has been deleted"))
 )
 
 func badToken(cause error) error {
@@ -29,9 +30,9 @@ func (s *Server) admit(r *request, need auth.Role) error {
 	bearer, isBearer := bearerToken(r.Request)
 	var tokenErr error
 	if isBearer {
-		r.caller, tokenErr = s.checkToken(r.Context(), bearer, need)
+		r.caller, tokenErr = s.checkToken(r.untimed(), bearer, need)
 	} else if cookie, err := r.Cookie(sessionCookie); err == nil {
-		r.caller, tokenErr = s.checkToken(r.Context(), cookie.Value, auth.Guest)
+		r.caller, tokenErr = s.checkToken(r.untimed(), cookie.Value, auth.Guest)
 		// A browser sends its cookies unasked, so one never has an admin's power.
 		r.caller.Role = min(r.caller.Role, auth.Staff)
 	}
@@ -41,7 +42,7 @@ func (s *Server) admit(r *request, need auth.Role) error {
 			return err
 		}
 	}
-	if tokenErr == nil && r.caller.UserID != 0 {
+	if tokenErr == nil && r.caller.UserID != 0 && !r.checksOwnUser {
 		tokenErr = s.checkUserExists(r)
 	}
 	if _, isBad := errors.AsType[*problem.Problem](tokenErr); isBad && !isBearer && need == auth.Guest {
@@ -90,12 +91,12 @@ func (s *Server) checkToken(ctx context.Context, token string, need auth.Role) (
 
 // checkUserExists makes a guest of a caller whose user has been deleted.
 func (s *Server) checkUserExists(r *request) error {
-	exists, err := s.userExists.Do(r.Context(), r.caller.UserID)
+	exists, err := s.userExists.Do(r.untimed(), r.caller.UserID)
 	if err != nil || exists {
 		return err
 	}
 	r.caller = auth.Identity{}
-	return badToken(errors.New("its user has been deleted"))
+	return errUserDeleted
 }
 
 // newUserCheck batches the look-ups, because the answer may not be cached and every request with a token needs one.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 
 	"wptally/api/auth"
@@ -12,9 +13,9 @@ import (
 const defaultPollPosts = 50
 
 func (s *Server) pollRoutes() {
-	s.route(http.MethodPut, "/v1/posts/{id}/polls/{poll}/vote", auth.Member, s.vote)
-	s.route(http.MethodDelete, "/v1/posts/{id}/polls/{poll}/vote", auth.Member, func(r *request) (any, error) {
-		return s.Polls.Withdraw(r.Context(), r.path("poll"), r.id(), r.caller.UserID)
+	s.voteRoute(http.MethodPut, s.vote)
+	s.voteRoute(http.MethodDelete, func(r *request) (any, error) {
+		return s.Polls.Withdraw(r.untimed(), r.path("poll"), r.id(), r.caller.UserID)
 	})
 	s.route(http.MethodGet, "/v1/posts/{id}/polls/{poll}", auth.Guest, s.pollResult)
 	s.route(http.MethodGet, "/v1/polls/{poll}", auth.Guest, s.pollResults)
@@ -27,6 +28,21 @@ func (s *Server) pollRoutes() {
 	s.route(http.MethodGet, "/v1/admin/polls/{poll}/results", auth.Admin, s.pollByPost)
 }
 
+// voteRoute leaves the look-up of the member to the vote's batch, in which it takes no round trip of its own.
+func (s *Server) voteRoute(method string, serve handler) {
+	s.handle(method, "/v1/posts/{id}/polls/{poll}/vote", func(r *request) (any, error) {
+		r.checksOwnUser = true
+		if err := s.admit(r, auth.Member); err != nil {
+			return nil, err
+		}
+		result, err := serve(r)
+		if errors.Is(err, wpdb.ErrUserNotFound) {
+			return nil, errUserDeleted
+		}
+		return result, err
+	})
+}
+
 func (s *Server) vote(r *request) (any, error) {
 	var body struct {
 		Option string `json:"option"`
@@ -34,7 +50,7 @@ func (s *Server) vote(r *request) (any, error) {
 	if err := r.decode(&body); err != nil {
 		return nil, err
 	}
-	return s.Polls.Vote(r.Context(), r.path("poll"), r.id(), r.caller.UserID, body.Option)
+	return s.Polls.Vote(r.untimed(), r.path("poll"), r.id(), r.caller.UserID, body.Option)
 }
 
 func (s *Server) pollResult(r *request) (any, error) {

@@ -56,6 +56,11 @@ func TestPollKeepsOneChangeableVote(t *testing.T) {
 	}
 	a.Call("PUT", path+"/vote", apitest.Body(`{"option":"easy"}`)).Want(401)
 	a.Call("PUT", path+"/vote", a.As(ann), apitest.Body(`{"option":1}`)).Want(400)
+	const deletedUser = 999
+	for _, poll := range []string{"difficulty", "other"} {
+		pollVote(a, post, deletedUser, poll, "easy").WantProblem(401, "invalid_token")
+	}
+	a.Call("DELETE", path+"/vote", apitest.Cookie(a.Token(deletedUser, auth.Member))).WantProblem(401, "invalid_token")
 	require.Equal(t, before, a.Checksums())
 
 	cookie := apitest.Cookie(a.Token(ann, auth.Member))

@@ -17,9 +17,6 @@ import (
 	"wptally/wpdb/features"
 )
 
-// requestTimeout bounds the wait for the database, after which the answer is 503.
-const requestTimeout = 10 * time.Second
-
 // Config is what a Server needs besides the features.
 type Config struct {
 	Secrets    auth.Secrets
@@ -72,13 +69,7 @@ func New(set *features.Set, config Config) http.Handler {
 	s.siteRoutes()
 	s.dataRoutes()
 	s.routers[http.MethodHead] = s.routers[http.MethodGet]
-	return s.guardOrigins(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if router := s.routers[r.Method]; router != nil {
-			router.ServeHTTP(w, r)
-		} else {
-			s.noRoute(w, r)
-		}
-	}))
+	return s.guardOrigins(http.HandlerFunc(s.dispatch))
 }
 
 // A handler returns the body of a 200, a created, a wpdb.Table to be sent as CSV, or an error for problem.Write.
@@ -105,25 +96,37 @@ func (s *Server) route(method, path string, need auth.Role, serve handler) {
 	})
 }
 
-func (s *Server) handle(method, path string, serve handler) {
-	if s.routers[method] == nil {
-		s.routers[method] = mux.NewRouter().SkipClean(true)
-		s.routers[method].NotFoundHandler = http.HandlerFunc(s.noRoute)
-	}
-	meter := &routeMeter{route: method + " " + path}
-	s.routers[method].Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
-		HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			start := time.Now()
-			meter.record(s.answer(w, r, serve), start)
-		})
+// endpoint is what a router holds for a route.
+type endpoint struct {
+	http.Handler // never called: see dispatch
+	serve        handler
+	meter        routeMeter
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *http.Request, serve handler) (status int) {
-	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
-	defer cancel()
-	body, err := serve(&request{Request: r.WithContext(ctx)})
+func (s *Server) handle(method, path string, serve handler) {
+	if s.routers[method] == nil {
+		s.routers[method] = mux.NewRouter()
+	}
+	s.routers[method].Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
+		Handler(&endpoint{serve: serve, meter: routeMeter{route: method + " " + path}})
+}
+
+// dispatch only has the router match, because its ServeHTTP copies each request twice to pass on the path's variables.
+func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
+	var match mux.RouteMatch
+	if router := s.routers[r.Method]; router == nil || !router.Match(r, &match) {
+		s.noRoute(w, r)
+		return
+	}
+	found, matched := match.Handler.(*endpoint), &request{Request: r, vars: match.Vars, began: time.Now()}
+	defer matched.end()
+	found.meter.record(s.answer(w, matched, found.serve), matched.began)
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *request, serve handler) (status int) {
+	body, err := serve(r)
 	if _, isExport := body.(wpdb.Table); isExport && err == nil {
-		err = s.DB.Ping(ctx) // Once it has begun, an export can only break off.
+		err = s.DB.Ping(r.Context()) // Once it has begun, an export can only break off.
 	}
 	if err != nil {
 		return problem.Write(w, s.DB.Log, err)
@@ -133,7 +136,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, serve handler) (
 		problem.JSON(w, http.StatusCreated, reply.body)
 		return http.StatusCreated
 	case wpdb.Table:
-		s.streamCSV(w, r, reply)
+		s.streamCSV(w, r.Request, reply)
 	default:
 		problem.JSON(w, http.StatusOK, reply)
 	}
@@ -154,8 +157,7 @@ func (s *Server) webhook(r *request) (any, error) {
 func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
 	var allowed []string
 	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete} {
-		var match mux.RouteMatch
-		if s.routers[method].Match(r, &match) && match.MatchErr == nil {
+		if s.routers[method].Match(r, new(mux.RouteMatch)) {
 			allowed = append(allowed, method)
 		}
 	}

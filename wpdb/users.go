@@ -12,14 +12,23 @@ import (
 // ErrUserNotFound refuses an id that no WordPress user has.
 var ErrUserNotFound = Refuse(NotFound, "user_not_found", "There is no WordPress user with this id.")
 
+const selectUsers = "SELECT ID FROM {users} FORCE INDEX (PRIMARY) WHERE ID IN "
+
 // ExistingUsers returns those of ids that are WordPress users.
 func ExistingUsers(ctx context.Context, q Querier, ids []int64) (map[int64]bool, error) {
-	found, err := Column[int64](ctx, q, "SELECT ID FROM {users} WHERE ID IN "+In(ids))
+	found, err := Column[int64](ctx, q, selectUsers+In(ids))
 	exists := make(map[int64]bool, len(found))
 	for _, id := range found {
 		exists[id] = true
 	}
 	return exists, err
+}
+
+// QueueExistingUsers is ExistingUsers as a queued read, which fills the map when it is sent.
+func QueueExistingUsers(tx *Tx, ids []int64) (exists map[int64]bool) {
+	exists = make(map[int64]bool, len(ids))
+	QueueSelect(tx, func(id *int64) []any { return []any{id} }, func(id int64) { exists[id] = true }, selectUsers+In(ids))
+	return exists
 }
 
 // PublicNames returns a name that is safe to show to anyone for each of ids that is a WordPress user: the display

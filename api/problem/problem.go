@@ -64,7 +64,7 @@ func Write(w http.ResponseWriter, log *slog.Logger, err error) (status int) {
 	if p.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
-	write(w, p.Status, "application/problem+json", p)
+	write(w, p.Status, problemType, p)
 	return p.Status
 }
 
@@ -88,15 +88,20 @@ func from(log *slog.Logger, err error) *Problem {
 // An outage fails every request, and one line a second says as much.
 var outageLog = rate.Sometimes{Interval: time.Second}
 
-// JSON answers with body.
-func JSON(w http.ResponseWriter, status int, body any) { write(w, status, "application/json", body) }
-
-func write(w http.ResponseWriter, status int, contentType string, body any) {
-	header := w.Header()
-	header.Set("Content-Type", contentType)
+// Every reply has these headers. Their values are shared, and never changed.
+var (
+	jsonType, problemType = []string{"application/json"}, []string{"application/problem+json"}
 	// Even a public total must not come from a page cache that was set up to keep everything for a week.
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
+	noStore = []string{"no-store"}
+	noSniff = []string{"nosniff"}
+)
+
+// JSON answers with body.
+func JSON(w http.ResponseWriter, status int, body any) { write(w, status, jsonType, body) }
+
+func write(w http.ResponseWriter, status int, contentType []string, body any) {
+	header := w.Header()
+	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = contentType, noStore, noSniff
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // It fails only when the caller has gone.
 }

@@ -24,6 +24,8 @@ const (
 	// MaxWaiting is how many calls may wait for a flush. Further ones get ErrBusy.
 	MaxWaiting = 2000
 
+	// A call whose turn has not come after this long is dropped.
+	turnTimeout  = 10 * time.Second
 	flushTimeout = 10 * time.Second
 )
 
@@ -61,6 +63,7 @@ type Batcher[In, Out any] struct {
 
 type call[In, Out any] struct {
 	ctx    context.Context // The drainer must see whether the caller has given up.
+	began  time.Time
 	item   In
 	result Result[Out]
 	done   sync.WaitGroup
@@ -71,10 +74,10 @@ func New[In, Out any](name string, flush Flush[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{flush: flush, size: sizes.WithLabelValues(name), depth: depths.WithLabelValues(name)}
 }
 
-// Do has item flushed and returns its result. If ctx ends before the item's flush begins, the item is dropped; once
-// it has begun, Do waits for the outcome.
+// Do has item flushed and returns its result. If ctx ends or turnTimeout passes before the item's flush begins, the item
+// is dropped; once it has begun, Do waits for the outcome.
 func (b *Batcher[In, Out]) Do(ctx context.Context, item In) (Out, error) {
-	c := &call[In, Out]{ctx: ctx, item: item}
+	c := &call[In, Out]{ctx: ctx, began: time.Now(), item: item}
 	c.done.Add(1)
 	if !b.enqueue(c) {
 		return c.result.Value, ErrBusy
@@ -122,11 +125,14 @@ func (b *Batcher[In, Out]) take() []*call[In, Out] {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	calls := make([]*call[In, Out], 0, min(len(b.waiting), MaxItems))
+	overdue := time.Now().Add(-turnTimeout)
 	for len(b.waiting) > 0 && len(calls) < MaxItems {
 		c := b.waiting[0]
 		b.waiting[0], b.waiting = nil, b.waiting[1:]
 		if err := c.ctx.Err(); err != nil {
 			c.finish(Result[Out]{Err: err})
+		} else if c.began.Before(overdue) {
+			c.finish(Result[Out]{Err: context.DeadlineExceeded})
 		} else {
 			calls = append(calls, c)
 		}

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -91,6 +93,24 @@ func TestACallerWhoGivesUpIsDroppedOnlyBeforeTheFlush(t *testing.T) {
 	require.NoError(t, <-inFlush)
 	require.ErrorIs(t, <-queued, context.Canceled)
 	require.Empty(t, g.flushing)
+}
+
+func TestACallWhoseTurnComesTooLateIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGated()
+		var calls sync.WaitGroup
+		for item, want := range []error{nil, context.DeadlineExceeded} {
+			calls.Go(func() {
+				_, err := g.Do(t.Context(), 2*item)
+				assert.Equal(t, want, err)
+			})
+			synctest.Wait()
+		}
+		time.Sleep(turnTimeout + time.Second)
+		close(g.release)
+		calls.Wait()
+		require.Len(t, g.flushing, 1)
+	})
 }
 
 func TestAFaultyFlushFailsItsCallsAndNoLaterOnes(t *testing.T) {

@@ -38,6 +38,7 @@ func (s *site) verified() {
 // vote withdraws if option is empty.
 func (s *site) vote(poll string, post, user int64, option string) {
 	s.t.Helper()
+	s.Exec("INSERT IGNORE INTO {users} (ID) VALUES (?)", user)
 	var err error
 	if option == "" {
 		_, err = s.store.Withdraw(s.t.Context(), poll, post, user)

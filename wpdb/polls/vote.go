@@ -29,7 +29,7 @@ func (r roll) add(b ballot) {
 }
 
 // Vote makes option the member's one vote on a post, and returns the result once that is committed. It refuses with
-// ErrPollNotFound, wpdb.ErrPostNotFound, an unknown option, or a Conflict if the poll is closed.
+// wpdb.ErrUserNotFound, ErrPollNotFound, wpdb.ErrPostNotFound, an unknown option, or a Conflict if the poll is closed.
 func (s *Store) Vote(ctx context.Context, poll string, postID, userID int64, option string) (Result, error) {
 	if option == withdrawn {
 		return Result{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be the key of one of the poll's options. To withdraw a vote, use DELETE.")
@@ -61,10 +61,10 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[rec
 	if err != nil {
 		return nil, err
 	}
-	posts := make([]int64, len(ballots))
+	posts, users := make([]int64, len(ballots)), make([]int64, len(ballots))
 	members := roll{}
 	for i, b := range ballots {
-		posts[i] = b.post
+		posts[i], users[i] = b.post, b.user
 		members.add(b)
 	}
 
@@ -73,11 +73,12 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[rec
 		for i := range results {
 			results[i] = batch.Result[receipt]{Err: ErrPollNotFound}
 		}
-		public := site.QueuePublicPosts(tx, wpdb.Sorted(posts)) // Sent with the first poll's lock.
+		// Sent with the first poll's lock.
+		public, exists := site.QueuePublicPosts(tx, wpdb.Sorted(posts)), wpdb.QueueExistingUsers(tx, users)
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			err := s.withBox(ctx, tx, key, members[key], func(box *box) error {
 				for i, b := range ballots {
-					if b.poll == key {
+					if b.poll == key && exists[b.user] {
 						_, isPublic := public[b.post]
 						results[i].Value, results[i].Err = box.take(b, isPublic)
 					}
@@ -86,6 +87,11 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[rec
 			})
 			if err != nil && !errors.Is(err, ErrPollNotFound) {
 				return err
+			}
+		}
+		for i, user := range users {
+			if !exists[user] {
+				results[i].Err = wpdb.ErrUserNotFound
 			}
 		}
 		return nil
