@@ -47,6 +47,7 @@ func (s Setting[T]) Update(ctx context.Context, db *DB, change func(*T) error) (
 		if err := change(&value); err != nil {
 			return err
 		}
+		tx.AwaitDisk() // The value may be the one that is stored.
 		return s.Save(ctx, tx, value)
 	})
 	return value, err

@@ -35,6 +35,8 @@ type Tx struct {
 	queued []statement
 	// failed is the first error of a round trip. Statements after the one that failed did not run, so nothing more may.
 	failed error
+	// awaitsDisk is set by AwaitDisk.
+	awaitsDisk bool
 }
 
 // Tx runs work in a transaction and commits it. After a deadlock, a lock timeout or a write conflict it rolls back and
@@ -82,9 +84,19 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 	return err
 }
 
+// AwaitDisk makes the commit wait until all that the transaction has read is on disk. A repeat that changes nothing
+// needs it before it is acknowledged: InnoDB shows a commit to others before writing it, and only a commit that has
+// itself changed a row waits for that write.
+func (tx *Tx) AwaitDisk() { tx.awaitsDisk = true }
+
 func (tx *Tx) commit(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 	defer cancel()
+	if tx.awaitsDisk {
+		const scratchName = "CONCAT('await_disk.', CONNECTION_ID())"
+		tx.Queue("INSERT INTO {tally_settings} (name, value) VALUES (" + scratchName + ", '')")
+		tx.Queue("DELETE FROM {tally_settings} WHERE name = CAST(" + scratchName + " AS BINARY)")
+	}
 	tx.Queue("COMMIT")
 	return tx.Send(ctx)
 }

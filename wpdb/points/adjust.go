@@ -1,9 +1,7 @@
 package points
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +12,8 @@ const (
 	maxAdjustment  = 1_000_000_000
 	maxReasonRunes = 500
 )
+
+var errKeyReused = wpdb.Refuse(wpdb.Invalid, "idempotency_key_reused", "This Idempotency-Key was first used with another user, delta or reason.")
 
 // Adjust adds or spends a member's points, once for each key. A repeat returns the first entry, and isNew is false.
 // It refuses a user who does not exist, spending more than the balance, and a key that comes back with other values.
@@ -27,33 +27,42 @@ func (s *Store) Adjust(ctx context.Context, key string, userID, delta int64, rea
 	}
 
 	err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		if err := s.bookAdjustment(ctx, tx, want); err != nil {
+		// A repeat also takes the lock, whose write makes its commit wait until the first one is on disk.
+		book, err := s.openBook(ctx, tx, []int64{userID}, Outside)
+		if err != nil {
+			return err
+		}
+		var isRepeat bool
+		if entry, isRepeat, err = entryByKey(ctx, tx, key); err != nil {
+			return err
+		}
+		if isNew = !isRepeat; isRepeat {
+			return entry.checkRepeat(want)
+		}
+		if err := book.adjust(tx, want); err != nil {
 			return err
 		}
 		entry, _, err = entryByKey(ctx, tx, key)
 		return err
 	})
-	if _, refused := errors.AsType[*wpdb.Refusal](err); !refused && !wpdb.IsServerError(err, wpdb.ErrDuplicateKey) {
-		return entry, err == nil, err
+	if wpdb.IsServerError(err, wpdb.ErrDuplicateKey) {
+		err = errKeyReused // At the same moment, under another member's lock.
 	}
-
-	// A repeat fails either on the unique key or because the first request spent the points. It is no failure.
-	first, found, lookupErr := entryByKey(ctx, s.db, key)
-	switch {
-	case lookupErr != nil || !found:
-		return Entry{}, false, cmp.Or(lookupErr, err)
-	case first.UserID != want.UserID || first.Delta != want.Delta || first.Reason != want.Reason && !first.reasonErased:
-		return Entry{}, false, wpdb.Refuse(wpdb.Invalid, "idempotency_key_reused", "This Idempotency-Key was first used with another user, delta or reason.")
+	if err != nil {
+		return Entry{}, false, err
 	}
-	return first, false, nil
+	return entry, isNew, nil
 }
 
-func (s *Store) bookAdjustment(ctx context.Context, tx *wpdb.Tx, entry Entry) error {
-	book, err := s.openBook(ctx, tx, []int64{entry.UserID}, Outside)
-	if err != nil {
-		return err
+func (e Entry) checkRepeat(repeat Entry) error {
+	if e.UserID != repeat.UserID || e.Delta != repeat.Delta || e.Reason != repeat.Reason && !e.reasonErased {
+		return errKeyReused
 	}
-	switch a := book.accounts[entry.UserID]; {
+	return nil
+}
+
+func (b *book) adjust(tx *wpdb.Tx, entry Entry) error {
+	switch a := b.accounts[entry.UserID]; {
 	case !a.userExists:
 		return wpdb.ErrUserNotFound
 	case entry.Delta < 0 && a.balance+entry.Delta < 0:
@@ -61,8 +70,8 @@ func (s *Store) bookAdjustment(ctx context.Context, tx *wpdb.Tx, entry Entry) er
 	case a.balance+entry.Delta > maxBalance:
 		return wpdb.InvalidValue("A balance cannot exceed 10^15.")
 	}
-	book.add(entry)
-	book.save(tx)
+	b.add(entry)
+	b.save(tx)
 	return nil
 }
 

@@ -80,7 +80,7 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[rec
 				for i, b := range ballots {
 					if b.poll == key && exists[b.user] {
 						_, isPublic := public[b.post]
-						results[i].Value, results[i].Err = box.take(b, isPublic)
+						results[i].Value, results[i].Err = box.take(tx, b, isPublic)
 					}
 				}
 				return nil
@@ -99,7 +99,7 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[rec
 	return results, err
 }
 
-func (b *box) take(ballot ballot, postIsPublic bool) (receipt, error) {
+func (b *box) take(tx *wpdb.Tx, ballot ballot, postIsPublic bool) (receipt, error) {
 	switch {
 	case !postIsPublic:
 		return receipt{}, wpdb.ErrPostNotFound
@@ -107,6 +107,7 @@ func (b *box) take(ballot ballot, postIsPublic bool) (receipt, error) {
 		return receipt{}, wpdb.Refuse(wpdb.Invalid, "unknown_option", "option must be exactly one of: %s.", b.poll.optionList())
 	case ballot.choice == b.votes[ballot.voter].choice:
 		// A repeat succeeds even after the poll has closed, because its sender may have missed the first reply.
+		tx.AwaitDisk()
 	case !b.poll.Accepting:
 		return receipt{}, errClosed
 	default:

@@ -52,22 +52,21 @@ func (s *Store) issueAll(ctx context.Context, requests []Request) ([]batch.Resul
 		for i, request := range requests {
 			results[i].Value, results[i].Err = r.answer(request)
 		}
-		r.save(tx)
+		r.save()
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	// After the commit, so that a mark is never ahead of a sound database; before the replies, so that no number is
-	// out without one.
-	for _, c := range r.counters {
-		if c.changed && c.Mode == Live {
-			_, c.markErr = s.marks.advance(ctx, c.Key, c.live.current)
-		}
-	}
+	// out without one. A repeat makes up for a process that died between the two.
+	marked := map[string]error{}
 	for i, result := range results {
-		if result.Value.Mode == Live {
-			results[i].Err = r.counters[result.Value.CounterKey].markErr
+		if key := result.Value.CounterKey; result.Value.Mode == Live {
+			if _, isMarked := marked[key]; !isMarked {
+				_, marked[key] = s.marks.advance(ctx, key, r.counters[key].live.current)
+			}
+			results[i].Err = marked[key]
 		}
 	}
 	return results, nil
@@ -80,6 +79,7 @@ func (r *round) answer(request Request) (Grant, error) {
 		return Grant{}, ErrCounterNotFound
 	}
 	if earlier, isRepeat := r.issues[scoped{c.Key, request.IssueID}]; isRepeat {
+		r.tx.AwaitDisk()
 		return Grant{Issue: earlier}, nil
 	}
 	if !c.Enabled {

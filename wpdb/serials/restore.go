@@ -8,9 +8,9 @@ import (
 )
 
 // consultMark compares a locked counter with its mark. That also proves that the mark can be written before a number
-// is taken, and makes up for a process that died between a commit and its mark.
+// is taken. It does not raise the mark: the row may show a commit that is not on disk yet, and that a crash would undo.
 func (s *Store) consultMark(ctx context.Context, c *counter) error {
-	mark, err := s.marks.advance(ctx, c.Key, c.live.current)
+	mark, err := s.marks.advance(ctx, c.Key, 0)
 	if mark > c.live.current {
 		c.mark = max(c.mark, mark)
 	}
@@ -45,16 +45,12 @@ func (s *Store) shareMarks(ctx context.Context, run *wpdb.Run) error {
 			if *detail.RaiseTo <= noted {
 				return nil
 			}
-			if !run.DryRun {
-				err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-					_, err := tx.Exec(ctx, "UPDATE {tally_counters} SET mark = GREATEST(mark, ?) WHERE counter_key = ?", *detail.RaiseTo, c.Key)
-					return err
+			return run.Do("counters stopped", 1, func() error {
+				return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+					tx.Queue("UPDATE {tally_counters} SET mark = GREATEST(mark, ?) WHERE counter_key = ?", *detail.RaiseTo, c.Key)
+					return nil
 				})
-			}
-			if err == nil {
-				run.Count("counters stopped", 1)
-			}
-			return err
+			})
 		})
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 // round is one attempt at a batch of requests: what it read under the counters' locks, and what it will write. It takes
 // the same few statements, however many requests and counters there are.
 type round struct {
+	tx       *wpdb.Tx
 	now      time.Time
 	counters map[string]*lockedCounter
 	issues   map[scoped]Issue     // by issue id
@@ -32,6 +33,7 @@ type lockedCounter struct {
 
 func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request) (*round, error) {
 	r := &round{
+		tx:       tx,
 		counters: map[string]*lockedCounter{},
 		issues:   make(map[scoped]Issue, len(requests)),
 		lastLive: make(map[scoped]time.Time, len(requests)),
@@ -43,11 +45,11 @@ func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request)
 	list, args := wpdb.Placeholders(slices.Sorted(maps.Keys(keys)))
 	wpdb.QueueSelect(tx, counterFields, func(c counter) { r.counters[c.Key] = &lockedCounter{counter: &c} },
 		countersWhere+"counter_key IN "+list+" ORDER BY counter_key FOR UPDATE", args...)
-	r.queueRepeats(tx, requests)
+	r.queueRepeats(requests)
 	// How far back to look is known only once the counters have been read. Guessing saves a round trip.
 	guess := s.db.Now().UTC().Truncate(time.Microsecond).Add(-s.lastCooldown)
 	if s.lastCooldown > 0 {
-		r.queueCooldowns(tx, requests, guess)
+		r.queueCooldowns(requests, guess)
 	}
 	if err := tx.Send(ctx); err != nil {
 		return nil, err
@@ -65,24 +67,24 @@ func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request)
 		}
 	}
 	if since := r.now.Add(-longest); longest > 0 && (s.lastCooldown == 0 || since.Before(guess)) {
-		r.queueCooldowns(tx, requests, since)
+		r.queueCooldowns(requests, since)
 	}
 	s.lastCooldown = longest
 	return r, tx.Send(ctx)
 }
 
 // queueRepeats reads the requests' own earlier issues.
-func (r *round) queueRepeats(tx *wpdb.Tx, requests []Request) {
+func (r *round) queueRepeats(requests []Request) {
 	args := make([]any, 0, 2*len(requests))
 	for _, request := range requests {
 		args = append(args, request.IssueID, request.CounterKey)
 	}
-	wpdb.QueueSelect(tx, recordFields, r.remember,
+	wpdb.QueueSelect(r.tx, recordFields, r.remember,
 		selectFromIssues+"FORCE INDEX (by_id) WHERE (issue_id, counter_key) IN ("+strings.Repeat(",(?,?)", len(requests))[1:]+")", args...)
 }
 
 // queueCooldowns reads the issues that may hold the requests' visitors in a cooldown.
-func (r *round) queueCooldowns(tx *wpdb.Tx, requests []Request, since time.Time) {
+func (r *round) queueCooldowns(requests []Request, since time.Time) {
 	var visitors [][]byte
 	for _, request := range requests {
 		if request.Visitor != nil {
@@ -90,7 +92,7 @@ func (r *round) queueCooldowns(tx *wpdb.Tx, requests []Request, since time.Time)
 		}
 	}
 	if list, args := wpdb.Placeholders(visitors); len(args) > 0 {
-		wpdb.QueueSelect(tx, recordFields, r.remember,
+		wpdb.QueueSelect(r.tx, recordFields, r.remember,
 			selectFromIssues+"FORCE INDEX (by_visitor) WHERE visitor IN "+list+" AND mode = 'live' AND issued_at > ?", append(args, since)...)
 	}
 }
@@ -105,14 +107,14 @@ func (r *round) remember(taken record) {
 	}
 }
 
-func (r *round) save(tx *wpdb.Tx) {
-	r.inserts.Queue(tx, "INSERT INTO {tally_issues} (counter_key, mode, number, issue_id, formatted, issued_at, visitor) VALUES :rows")
+func (r *round) save() {
+	r.inserts.Queue(r.tx, "INSERT INTO {tally_issues} (counter_key, mode, number, issue_id, formatted, issued_at, visitor) VALUES :rows")
 	var counters wpdb.Rows
 	for _, c := range r.counters {
 		if c.changed {
 			counters.Add(c.Key, c.live.current, c.test.current, c.mark)
 		}
 	}
-	counters.Queue(tx, `INSERT INTO {tally_counters} (counter_key, live_current, test_current, mark) VALUES :rows
+	counters.Queue(r.tx, `INSERT INTO {tally_counters} (counter_key, live_current, test_current, mark) VALUES :rows
 		ON DUPLICATE KEY UPDATE live_current = VALUES(live_current), test_current = VALUES(test_current), mark = VALUES(mark)`)
 }

@@ -89,6 +89,7 @@ func (c *choices) get(p pair, now time.Time) Reaction {
 func (c *choices) set(sh *sheet, p pair, reaction Reaction, now moment) {
 	own := c.get(p, now.at)
 	if reaction == own {
+		sh.tx.AwaitDisk()
 		return
 	}
 	if previous := c.rows[p]; own != NoReaction {
