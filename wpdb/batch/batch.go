@@ -1,7 +1,10 @@
 // Package batch turns many concurrent calls into few transactions: group commit.
 //
-// One flush is in flight at a time, and the next batch gathers meanwhile. There is no timer, so a lone call is flushed
-// at once, and batches grow only as the load does. A caller gets its result only after the flush has returned.
+// While a flush is in flight the next batch gathers. There is no timer, so a lone call is flushed at once, and batches
+// grow only as the load does. A caller gets its result only after the flush has returned.
+//
+// Once as many calls wait as that flush holds, a second starts beside it. It reads while the first waits for the disk,
+// or waits at the first one's lock and goes on the moment that is free. Starting any sooner would only shrink the batches.
 package batch
 
 import (
@@ -24,6 +27,7 @@ const (
 	// MaxWaiting is how many calls may wait for a flush. Further ones get ErrBusy.
 	MaxWaiting = 2000
 
+	maxFlushes = 2
 	// A call whose turn has not come after this long is dropped.
 	turnTimeout  = 10 * time.Second
 	flushTimeout = 10 * time.Second
@@ -47,7 +51,7 @@ type Result[Out any] struct {
 	Err   error
 }
 
-// Flush handles items in order and returns a result for each. An error fails them all.
+// Flush handles items in order and returns a result for each. An error fails them all. Two may run at once.
 type Flush[In, Out any] func(ctx context.Context, items []In) ([]Result[Out], error)
 
 // Batcher gathers calls for one Flush. It holds no goroutine while idle, and needs no closing.
@@ -56,9 +60,10 @@ type Batcher[In, Out any] struct {
 	size  prometheus.Observer
 	depth prometheus.Gauge
 
-	mu       sync.Mutex
-	waiting  []*call[In, Out]
-	draining bool
+	mu      sync.Mutex
+	waiting []*call[In, Out]
+	// drainers is how many goroutines take batches, and inFlight how many calls those batches hold.
+	drainers, inFlight int
 }
 
 type call[In, Out any] struct {
@@ -94,15 +99,15 @@ func (b *Batcher[In, Out]) enqueue(c *call[In, Out]) bool {
 	}
 	b.waiting = append(b.waiting, c)
 	b.depth.Set(float64(len(b.waiting)))
-	if !b.draining {
-		b.draining = true
+	if b.drainers == 0 || b.drainers < maxFlushes && b.inFlight > 0 && len(b.waiting) >= b.inFlight {
+		b.drainers++
 		go b.drain()
 	}
 	return true
 }
 
 func (b *Batcher[In, Out]) drain() {
-	for calls := b.take(); len(calls) > 0; calls = b.take() {
+	for calls := b.take(0); len(calls) > 0; calls = b.take(len(calls)) {
 		items := make([]In, len(calls))
 		for i, c := range calls {
 			items[i] = c.item
@@ -119,11 +124,23 @@ func (b *Batcher[In, Out]) drain() {
 	}
 }
 
-// take returns the next batch. When there is none the drainer ends, and the next call starts another.
-func (b *Batcher[In, Out]) take() []*call[In, Out] {
+// take notes how many calls the drainer has finished, and returns its next batch. When there is none the drainer ends,
+// and what waits is left to the other one or to a new one.
+func (b *Batcher[In, Out]) take(finished int) []*call[In, Out] {
 	runtime.Gosched() // Requests that are ready to run may join it.
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	var calls []*call[In, Out]
+	if b.inFlight -= finished; len(b.waiting) >= b.inFlight {
+		calls = b.dequeue()
+	}
+	if b.inFlight += len(calls); len(calls) == 0 {
+		b.drainers--
+	}
+	return calls
+}
+
+func (b *Batcher[In, Out]) dequeue() []*call[In, Out] {
 	calls := make([]*call[In, Out], 0, min(len(b.waiting), MaxItems))
 	overdue := time.Now().Add(-turnTimeout)
 	for len(b.waiting) > 0 && len(calls) < MaxItems {
@@ -138,7 +155,6 @@ func (b *Batcher[In, Out]) take() []*call[In, Out] {
 		}
 	}
 	b.depth.Set(float64(len(b.waiting)))
-	b.draining = len(calls) > 0
 	return calls
 }
 

@@ -58,6 +58,8 @@ func TestCallsGatherDuringAFlushUpToTheBounds(t *testing.T) {
 	}
 	call(0)
 	require.Equal(t, []int{0}, <-g.flushing, "a lone call is flushed at once")
+	call(2)
+	require.Equal(t, []int{2}, <-g.flushing, "and so is as large a batch beside it")
 	for item := range MaxWaiting {
 		call(item)
 	}
@@ -75,42 +77,89 @@ func TestCallsGatherDuringAFlushUpToTheBounds(t *testing.T) {
 	require.Equal(t, 8, doubled)
 }
 
-func TestACallerWhoGivesUpIsDroppedOnlyBeforeTheFlush(t *testing.T) {
-	g := newGated()
-	ctx, giveUp := context.WithCancel(t.Context())
-	inFlush, queued := make(chan error), make(chan error)
-	do := func(item int, done chan error) {
-		_, err := g.Do(ctx, item)
+// start makes a call, and returns once it is being flushed or is waiting. It needs a synctest bubble.
+func (g gated) start(ctx context.Context) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		_, err := g.Do(ctx, 2)
 		done <- err
-	}
-	go do(2, inFlush)
-	<-g.flushing
-	go do(4, queued)
-	g.awaitWaiting(1)
-	giveUp()
-	close(g.release)
-
-	require.NoError(t, <-inFlush)
-	require.ErrorIs(t, <-queued, context.Canceled)
-	require.Empty(t, g.flushing)
+	}()
+	synctest.Wait()
+	return done
 }
 
-func TestACallWhoseTurnComesTooLateIsDropped(t *testing.T) {
+// endOne lets the oldest flush return.
+func (g gated) endOne() {
+	g.release <- struct{}{}
+	synctest.Wait()
+}
+
+// begun returns the sizes of the flushes that have begun since it was last called.
+func (g gated) begun() (sizes []int) {
+	for len(g.flushing) > 0 {
+		sizes = append(sizes, len(<-g.flushing))
+	}
+	return sizes
+}
+
+func TestASecondFlushWaitsForABatchAsLargeAsTheFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGated()
-		var calls sync.WaitGroup
-		for item, want := range []error{nil, context.DeadlineExceeded} {
-			calls.Go(func() {
-				_, err := g.Do(t.Context(), 2*item)
-				assert.Equal(t, want, err)
-			})
-			synctest.Wait()
+		defer close(g.release)
+		for range 5 {
+			g.start(t.Context())
 		}
-		time.Sleep(turnTimeout + time.Second)
-		close(g.release)
-		calls.Wait()
-		require.Len(t, g.flushing, 1)
+		require.Equal(t, []int{1, 1}, g.begun(), "never a third")
+		g.endOne()
+		require.Equal(t, []int{3}, g.begun())
+
+		g.start(t.Context())
+		g.endOne()
+		g.start(t.Context())
+		require.Empty(t, g.begun())
+		g.start(t.Context())
+		require.Equal(t, []int{3}, g.begun())
+
+		g.start(t.Context())
+		g.endOne()
+		require.Empty(t, g.begun())
+		g.endOne()
+		require.Equal(t, []int{1}, g.begun(), "what is left waits no longer than the last flush")
 	})
+}
+
+func TestACallIsDroppedOnlyBeforeItsFlush(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGated()
+		ctx, giveUp := context.WithCancel(t.Context())
+		first, second, abandoned, overdue := g.start(ctx), g.start(ctx), g.start(ctx), g.start(t.Context())
+		giveUp()
+		time.Sleep(turnTimeout + time.Second)
+		inTime := g.start(t.Context())
+		close(g.release)
+
+		require.NoError(t, errors.Join(<-first, <-second, <-inTime))
+		require.ErrorIs(t, <-abandoned, context.Canceled)
+		require.ErrorIs(t, <-overdue, context.DeadlineExceeded)
+		require.Equal(t, []int{1, 1, 1}, g.begun())
+	})
+}
+
+func TestNoCallIsLeftWaiting(t *testing.T) {
+	b := New("test", func(_ context.Context, items []int) ([]Result[int], error) {
+		runtime.Gosched()
+		return make([]Result[int], len(items)), nil
+	})
+	for burst := range 2000 {
+		var calls sync.WaitGroup
+		for range burst % 20 {
+			calls.Go(func() {
+				_, err := b.Do(t.Context(), 0)
+				assert.NoError(t, err)
+			})
+		}
+		calls.Wait()
+	}
 }
 
 func TestAFaultyFlushFailsItsCallsAndNoLaterOnes(t *testing.T) {

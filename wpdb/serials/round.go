@@ -47,8 +47,9 @@ func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request)
 		countersWhere+"counter_key IN "+list+" ORDER BY counter_key FOR UPDATE", args...)
 	r.queueRepeats(requests)
 	// How far back to look is known only once the counters have been read. Guessing saves a round trip.
-	guess := s.db.Now().UTC().Truncate(time.Microsecond).Add(-s.lastCooldown)
-	if s.lastCooldown > 0 {
+	lastCooldown := time.Duration(s.lastCooldown.Load())
+	guess := s.db.Now().UTC().Truncate(time.Microsecond).Add(-lastCooldown)
+	if lastCooldown > 0 {
 		r.queueCooldowns(requests, guess)
 	}
 	if err := tx.Send(ctx); err != nil {
@@ -66,10 +67,10 @@ func (s *Store) startRound(ctx context.Context, tx *wpdb.Tx, requests []Request)
 			longest = max(longest, c.cooldown())
 		}
 	}
-	if since := r.now.Add(-longest); longest > 0 && (s.lastCooldown == 0 || since.Before(guess)) {
+	if since := r.now.Add(-longest); longest > 0 && (lastCooldown == 0 || since.Before(guess)) {
 		r.queueCooldowns(requests, since)
 	}
-	s.lastCooldown = longest
+	s.lastCooldown.Store(int64(longest))
 	return r, tx.Send(ctx)
 }
 

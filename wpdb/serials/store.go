@@ -5,7 +5,7 @@
 package serials
 
 import (
-	"time"
+	"sync/atomic"
 
 	"wptally/wpdb"
 	"wptally/wpdb/batch"
@@ -16,8 +16,8 @@ type Store struct {
 	db       *wpdb.DB
 	marks    *marks
 	requests *batch.Batcher[Request, Grant]
-	// lastCooldown is the longest of the last round. Rounds run one at a time, and nothing else uses it.
-	lastCooldown time.Duration
+	// lastCooldown is the longest of the last round, as a time.Duration. It is only a guess at the next one's.
+	lastCooldown atomic.Int64
 }
 
 // New returns the store. It touches neither the database nor stateDir.

@@ -16,10 +16,12 @@ type recentTotals struct {
 	mu    sync.RWMutex
 	// totals holds the zero value for a post that is not public.
 	totals map[int64]Totals
+	// versions is those of the totals that were written. Two flushes need not end in the order of their commits.
+	versions map[int64]int64
 }
 
 func newRecentTotals() *recentTotals {
-	return &recentTotals{began: time.Now(), totals: map[int64]Totals{}}
+	return &recentTotals{began: time.Now(), totals: map[int64]Totals{}, versions: map[int64]int64{}}
 }
 
 // recent returns this second's totals.
@@ -45,12 +47,12 @@ func (r *recentTotals) get(posts []int64, totals []Totals) (missing []int64) {
 	return missing
 }
 
-// written notes totals that have just been committed.
-func (r *recentTotals) written(t Totals) {
+// written notes a line that has just been committed.
+func (r *recentTotals) written(l *line) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if _, found := r.totals[t.PostID]; found || len(r.totals) < cachedPosts {
-		r.totals[t.PostID] = t
+	if _, found := r.totals[l.PostID]; (found || len(r.totals) < cachedPosts) && l.version >= r.versions[l.PostID] {
+		r.totals[l.PostID], r.versions[l.PostID] = l.Totals, l.version
 	}
 }
 

@@ -92,7 +92,7 @@ func (s *Store) flush(ctx context.Context, visits []visit) ([]batch.Result[Outco
 	}
 	recent := s.recent()
 	for post := range r.authors {
-		recent.written(r.lines[post].Totals)
+		recent.written(r.lines[post])
 	}
 	return results, nil
 }
