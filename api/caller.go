@@ -117,7 +117,7 @@ func (s *Server) visitor(r *request) wpdb.Visitor {
 		return wpdb.Visitor{UserID: r.caller.UserID}
 	}
 	if r.guest == (wpdb.Visitor{}) {
-		r.guest = s.VisitorKey.Guest(r.address)
+		r.guest = s.guests.At(r.address)
 	}
 	return r.guest
 }

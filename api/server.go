@@ -45,6 +45,7 @@ type Server struct {
 	// A router tries its routes one by one, so each method has its own.
 	routers    map[string]*mux.Router
 	tokens     *auth.Tokens
+	guests     *auth.Guests
 	limiter    rateLimiter
 	userExists *batch.Batcher[int64, bool]
 }
@@ -56,6 +57,7 @@ func New(set *features.Set, config Config) http.Handler {
 		Config:     config,
 		routers:    map[string]*mux.Router{},
 		tokens:     auth.NewTokens(config.Secrets, set.DB.Now),
+		guests:     config.VisitorKey.Guests(),
 		limiter:    newRateLimiter(),
 		userExists: newUserCheck(set.DB),
 	}

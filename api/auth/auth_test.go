@@ -2,6 +2,7 @@ package auth_test
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"net/netip"
 	"strings"
 	"testing"
@@ -67,8 +68,16 @@ func TestGuestsStayWhoTheyAreThroughARotation(t *testing.T) {
 	require.NotEqual(t, first, replaced)
 }
 
+// Hashes are stored, so they may never change.
+func TestAGuestsHashIsTheStartOfAnHMACOfTheAddress(t *testing.T) {
+	guests := auth.VisitorKey("k").Guests()
+	for range 3 {
+		require.Equal(t, "c8d32d5c844e219c353bf3a45813868b", hex.EncodeToString(guests.At(netip.MustParseAddr("198.51.100.1")).Key()))
+	}
+}
+
 func TestWhichAddressesAreOneGuest(t *testing.T) {
-	guest := func(key, address string) any { return auth.VisitorKey(key).Guest(netip.MustParseAddr(address)) }
+	guest := func(key, address string) any { return auth.VisitorKey(key).Guests().At(netip.MustParseAddr(address)) }
 	require.Equal(t, guest("k", "198.51.100.1"), guest("k", "::ffff:198.51.100.1"))
 	require.Equal(t, guest("k", "2001:db8:1:2::1"), guest("k", "2001:db8:1:2:ffff::9"))
 	require.NotEqual(t, guest("k", "198.51.100.1"), guest("k", "198.51.100.2"))

@@ -7,7 +7,9 @@ import (
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
+	"hash"
 	"net/netip"
+	"sync"
 
 	"wptally/wpdb"
 )
@@ -88,13 +90,26 @@ func unseal(ciphers []cipher.AEAD, sealed [][]byte) VisitorKey {
 	return nil
 }
 
-// Guest returns the visitor at an address. An IPv6 host may use any address of its /64, so that is what counts.
-func (k VisitorKey) Guest(address netip.Addr) wpdb.Visitor {
+// Guests tells guests apart by their addresses. It is safe for concurrent use.
+type Guests struct {
+	// Keying an HMAC costs more than using it.
+	macs sync.Pool
+}
+
+// Guests returns the guests as this key knows them.
+func (k VisitorKey) Guests() *Guests {
+	return &Guests{sync.Pool{New: func() any { return hmac.New(sha256.New, k) }}}
+}
+
+// At returns the visitor at an address. An IPv6 host may use any address of its /64, so that is what counts.
+func (g *Guests) At(address netip.Addr) wpdb.Visitor {
 	network := address.As16()
 	if !address.Unmap().Is4() {
 		clear(network[8:])
 	}
-	mac := hmac.New(sha256.New, k)
+	mac := g.macs.Get().(hash.Hash)
+	defer g.macs.Put(mac)
+	mac.Reset()
 	mac.Write(network[:])
 	return wpdb.Visitor{Hash: [16]byte(mac.Sum(nil))}
 }
