@@ -26,11 +26,17 @@ func (v *survey) timeJobs(ctx context.Context, s *stage) error {
 		return err
 	}
 	defer db.Close()
-	all := features.New(db, s.Sidecar.StateDir).All()
+	set := features.New(db, s.Sidecar.StateDir)
+	// Once a low position has been asked for, refresh has the members to count too.
+	for n := range 10 {
+		if _, err := set.Points.Standing(ctx, int64(s.scatter(n))); err != nil {
+			return err
+		}
+	}
 	for _, job := range wpdb.Jobs {
 		before := s.database.cpu()
 		for range runs {
-			if err := jobs.Run(ctx, db, all, job, wpdb.RunOptions{}).Err(); err != nil {
+			if err := jobs.Run(ctx, db, set.All(), job, wpdb.RunOptions{}).Err(); err != nil {
 				return err
 			}
 		}

@@ -2,6 +2,7 @@ package points
 
 import (
 	"context"
+	"errors"
 
 	"wptally/wpdb"
 )
@@ -12,8 +13,8 @@ const (
 	markerBudget  = 2_000
 )
 
-// refresh books what other code did to community_points, mends that mirror and the markers, and tightens the
-// leaderboards' bounds.
+// refresh books what other code did to community_points, mends that mirror and the markers, tightens the leaderboards'
+// bounds, and renews the census.
 func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
 	changes := guard{
 		holdsBack: func() (bool, error) { return s.massChange(ctx, run) },
@@ -39,7 +40,7 @@ func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
 			return err
 		}
 	}
-	return s.tightenGains(ctx, run)
+	return errors.Join(s.tightenGains(ctx, run), s.renewCensus(ctx))
 }
 
 // compareBalances returns the users of a chunk whose community_points is another number than their balance, and those

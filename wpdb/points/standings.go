@@ -2,7 +2,6 @@ package points
 
 import (
 	"context"
-	"sort"
 
 	"wptally/wpdb"
 )
@@ -10,8 +9,8 @@ import (
 const (
 	// MaxLeaders is the length of the longest leaderboard.
 	MaxLeaders = 100
-	// Positions up to this one are counted for each request. Lower ones come from a count that is at most a second old,
-	// so that their cost does not grow with the site.
+	// Positions up to this one are counted for each request. Lower ones come from a census (census.go), so that their
+	// cost does not grow with the site.
 	countedPositions = 200
 )
 
@@ -57,23 +56,8 @@ func (s *Store) membersAhead(ctx context.Context, userID, balance int64) (int64,
 	if err != nil || ahead < countedPositions {
 		return ahead, err
 	}
-	tiers, err := s.tiers.Get(ctx, struct{}{})
-	if above := sort.Search(len(tiers), func(i int) bool { return tiers[i].balance <= balance }); above > 0 {
-		ahead = max(ahead, tiers[above-1].members)
-	}
-	return ahead, err
-}
-
-// tier says how many members have at least a balance.
-type tier struct{ balance, members int64 }
-
-func (s *Store) loadTiers(ctx context.Context, _ struct{}) ([]tier, error) {
-	tiers, err := wpdb.Select(ctx, s.db, func(t *tier) []any { return []any{&t.balance, &t.members} },
-		"SELECT COALESCE(a.balance, 0) AS points, COUNT(*) FROM "+everyUser+" GROUP BY points ORDER BY points DESC")
-	for i := 1; i < len(tiers); i++ {
-		tiers[i].members += tiers[i-1].members
-	}
-	return tiers, err
+	field, err := s.field.Get(ctx, struct{}{})
+	return max(ahead, field.above(balance)), err
 }
 
 // board names a leaderboard.

@@ -7,6 +7,7 @@ package points
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"wptally/wpdb"
 	"wptally/wpdb/batch"
@@ -25,7 +26,8 @@ type Store struct {
 	db         *wpdb.DB
 	deliveries *batch.Batcher[[]Subject, []Outcome]
 	leaders    *wpdb.Recent[board, []Standing]
-	tiers      *wpdb.Recent[struct{}, []tier]
+	field      *wpdb.Recent[struct{}, field]
+	census     atomic.Pointer[census]
 
 	// vanished is the comments that the last scheduled run of reverse found deleted.
 	vanished   []int64
@@ -37,7 +39,7 @@ func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
 	s.deliveries = batch.New("points", s.settleTogether)
 	s.leaders = wpdb.NewRecent(len(periods)*MaxLeaders, s.loadLeaders)
-	s.tiers = wpdb.NewRecent(1, s.loadTiers)
+	s.field = wpdb.NewRecent(1, s.loadField)
 	return s
 }
 
