@@ -25,7 +25,7 @@ type options struct {
 func main() {
 	o := options{only: regexp.MustCompile("")}
 	flag.DurationVar(&o.duration, "duration", 2*time.Second, "of each run of wrk")
-	flag.IntVar(&o.rounds, "rounds", 3, "how often each case is run; the median is reported")
+	flag.IntVar(&o.rounds, "rounds", 5, "how often each case is run; the median is reported")
 	flag.Func("only", "run the cases whose name, such as \"view hot 64\", matches this `pattern`", func(text string) (err error) {
 		o.only, err = regexp.Compile(text)
 		return err

@@ -48,9 +48,17 @@ func (all *speeds) of(t trial, figure func(sample) float64) float64 {
 
 func (all *speeds) rate(t trial) float64 { return all.of(t, sample.rate) }
 
-// ratio compares two trials' rates, if both were run.
+// ratio compares two trials' rates, if both were run. It is the median of each round's own ratio, because a shared
+// machine's speed changes more between rounds than within one.
 func (all *speeds) ratio(t, to trial) (ratio float64, known bool) {
-	return all.rate(t) / all.rate(to), all.rate(t) > 0 && all.rate(to) > 0
+	if all.samples[t] == nil || all.samples[to] == nil {
+		return 0, false
+	}
+	var ratios []float64
+	for round, s := range all.samples[t] {
+		ratios = append(ratios, s.rate()/all.samples[to][round].rate())
+	}
+	return median(ratios), true
 }
 
 func (t trial) inPHP() trial { return trial{t.baseline, t.spread, t.connections} }
