@@ -345,7 +345,7 @@ paths:
     put:
       tags: [polls]
       summary: Vote, or change the vote
-      description: 422 unknown_option, 409 poll_closed. A repeat writes nothing, and is 200 even after the poll has closed.
+      description: 422 unknown_option, 409 poll_closed. A repeat changes nothing, and is 200 even after the poll has closed.
       security: [{ bearer: [] }, { cookie: [] }]
       requestBody:
         content:

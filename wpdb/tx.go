@@ -1,7 +1,6 @@
 package wpdb
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -18,7 +17,7 @@ const (
 	// An attempt that timed out has already waited two seconds for a lock, so those get fewer.
 	maxLockTimeouts = 3
 	firstBackoff    = 2 * time.Millisecond
-	// endTimeout bounds COMMIT and ROLLBACK, which a caller who gives up does not interrupt.
+	// endTimeout bounds the round trip that commits or rolls back, which a caller who gives up does not interrupt.
 	endTimeout = 10 * time.Second
 )
 
@@ -33,7 +32,7 @@ type Tx struct {
 	db     *DB
 	conn   *sql.Conn
 	queued []statement
-	// failed is the first error of a round trip. Statements after the one that failed did not run, so nothing more may.
+	// failed is the first error in sending. Statements after the one that failed did not run, so nothing more may.
 	failed error
 	// awaitsDisk is set by AwaitDisk.
 	awaitsDisk bool
@@ -42,8 +41,11 @@ type Tx struct {
 // Tx runs work in a transaction and commits it. After a deadlock, a lock timeout or a write conflict it rolls back and
 // runs work again, so work must start from scratch each time and keep no effect outside the transaction.
 //
-// Any other error is returned. If it came from COMMIT the transaction may have been committed all the same, which is
-// why every write is safe to repeat.
+// What work leaves queued is sent with the commit, where ctx no longer applies. Work that must not wait that long for a
+// lock sends its queue itself.
+//
+// Any other error is returned. If it came from that last round trip the transaction may have been committed all the
+// same, which is why every write is safe to repeat.
 func (db *DB) Tx(ctx context.Context, work func(tx *Tx) error) error {
 	lockTimeouts := 0
 	for attempt := 1; ; attempt++ {
@@ -76,7 +78,7 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 		}
 	}()
 	tx.Queue("START TRANSACTION")
-	if err := cmp.Or(work(tx), ctx.Err()); err != nil {
+	if err := work(tx); err != nil {
 		return err
 	}
 	err = tx.commit(ctx)
@@ -84,15 +86,22 @@ func (db *DB) attempt(ctx context.Context, work func(tx *Tx) error) error {
 	return err
 }
 
+// DiskLag is how long a commit is taken to be possibly not yet on disk, where AwaitDisk on every repeat would cost too much.
+const DiskLag = time.Minute
+
 // AwaitDisk makes the commit wait until all that the transaction has read is on disk. A repeat that changes nothing
 // needs it before it is acknowledged: InnoDB shows a commit to others before writing it, and only a commit that has
 // itself changed a row waits for that write.
 func (tx *Tx) AwaitDisk() { tx.awaitsDisk = true }
 
 func (tx *Tx) commit(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), endTimeout)
 	defer cancel()
 	if tx.awaitsDisk {
+		// A row that comes and goes changes no table, but the log must record it, after all that came before.
 		const scratchName = "CONCAT('await_disk.', CONNECTION_ID())"
 		tx.Queue("INSERT INTO {tally_settings} (name, value) VALUES (" + scratchName + ", '')")
 		tx.Queue("DELETE FROM {tally_settings} WHERE name = CAST(" + scratchName + " AS BINARY)")

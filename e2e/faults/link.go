@@ -103,10 +103,12 @@ func (l *Link) change(apply func()) {
 func (l *Link) pass(conn *toxics.ToxicStub, sent []byte) (hangUp bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for rest, found := sent, true; l.trap != nil; {
-		if _, rest, found = bytes.Cut(rest, []byte(l.trap[l.progress[conn]])); !found {
+	for rest := sent; l.trap != nil; {
+		_, after, found := bytes.Cut(rest, []byte(l.trap[l.progress[conn]]))
+		if !found {
 			break
 		}
+		rest = after
 		if l.progress[conn]++; l.progress[conn] == len(l.trap) {
 			l.stalled, l.trap = true, nil
 		}

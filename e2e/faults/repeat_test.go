@@ -1,11 +1,14 @@
 package faults_test
 
 import (
+	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"wptally/api/wechat/wechattest"
 	"wptally/e2e/faults"
 	"wptally/e2e/site"
 	"wptally/wpdb/wpdbtest/mariadb"
@@ -18,7 +21,11 @@ func TestARepeatIsAcknowledgedOnlyOnceTheFirstIsOnDisk(t *testing.T) {
 	require.NoError(t, err)
 	t.Cleanup(server.Kill)
 	rig := faults.NewRig(t, server)
-	sidecar := rig.Serve(server.Addr, faults.NoJobs...)
+	wechat := wechattest.Start()
+	defer wechat.Close()
+	sidecar := rig.Serve(server.Addr, slices.Concat(faults.NoJobs, []string{
+		"WPTALLY_WECHAT_URL=" + wechat.URL, "WPTALLY_WECHAT_APPID=" + wechattest.AppID, "WPTALLY_WECHAT_SECRET=" + wechattest.Secret,
+	})...)
 	const key = "sent-twice-before-a-crash"
 	guest, admin := sidecar.Client().With("Idempotency-Key", key), sidecar.Admin.With("Idempotency-Key", key)
 	member := sidecar.Client().Bearer(rig.Token(2, "member"))
@@ -36,9 +43,11 @@ func TestARepeatIsAcknowledgedOnlyOnceTheFirstIsOnDisk(t *testing.T) {
 		client             *site.Client
 		method, path, body string
 	}{
+		{guest, "POST", "/v1/posts/1/views", ""},
 		{guest, "PUT", "/v1/posts/1/reaction", `{"reaction":"like"}`},
 		{guest, "DELETE", "/v1/posts/1/reaction", ""},
 		{member, "PUT", "/v1/posts/1/polls/difficulty/vote", `{"option":"easy"}`},
+		{guest, "POST", "/v1/wechat/login", fmt.Sprintf(`{"code":%q}`, wechattest.Replying(`{"openid":"newcomer"}`))},
 		{guest, "POST", "/v1/counters/spare/issues", ""},
 		{admin, "POST", "/v1/admin/users/2/adjustments", `{"delta":5}`},
 		{admin, "PUT", "/v1/admin/points/rules", `{"comment":3}`},

@@ -34,17 +34,36 @@ type WeChatID struct{ AppID, OpenID string }
 // UserOf returns the person's WordPress user. The first time, and again after that user was deleted, it adopts the
 // account that the site's PHP made for them, or makes one.
 func (s *Store) UserOf(ctx context.Context, id WeChatID) (int64, error) {
-	if user, err := linkedUser(ctx, s.db, id); err != nil || user != 0 {
-		return user, err
+	found, err := findLink(ctx, s.db, id)
+	if found.user != 0 && s.db.Now().Sub(found.at) < wpdb.DiskLag {
+		// A crash could still undo so new a link, and give the id in the person's token to someone else.
+		err = s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+			tx.AwaitDisk()
+			found, err = findLink(ctx, tx, id)
+			return err
+		})
+	}
+	if err != nil || found.user != 0 {
+		return found.user, err
 	}
 	return s.signups.Do(ctx, id)
 }
 
 const linkIsToUser = "(l.user_id = u.ID AND l.registered = CAST(u.user_registered AS BINARY))"
 
-func linkedUser(ctx context.Context, q wpdb.Querier, id WeChatID) (int64, error) {
-	return wpdb.Value[int64](ctx, q,
-		"SELECT u.ID FROM {tally_wechat_links} l JOIN {users} u ON "+linkIsToUser+" WHERE l.appid = ? AND l.openid = ?", id.AppID, id.OpenID)
+type userLink struct {
+	user int64
+	at   time.Time
+}
+
+// findLink returns the zero value if the person has no user.
+func findLink(ctx context.Context, q wpdb.Querier, id WeChatID) (userLink, error) {
+	found, err := wpdb.Select(ctx, q, func(l *userLink) []any { return []any{&l.user, &l.at} },
+		"SELECT u.ID, l.linked_at FROM {tally_wechat_links} l JOIN {users} u ON "+linkIsToUser+" WHERE l.appid = ? AND l.openid = ?", id.AppID, id.OpenID)
+	if len(found) == 0 {
+		return userLink{}, err
+	}
+	return found[0], nil
 }
 
 func (s *Store) linkAll(ctx context.Context, ids []WeChatID) ([]batch.Result[int64], error) {
@@ -64,12 +83,12 @@ func (s *Store) linkAll(ctx context.Context, ids []WeChatID) ([]batch.Result[int
 }
 
 func (s *Store) link(ctx context.Context, tx *wpdb.Tx, id WeChatID) (int64, error) {
-	user, err := linkedUser(ctx, tx, id)
-	if err != nil || user != 0 {
-		return user, err
+	if found, err := findLink(ctx, tx, id); err != nil || found.user != 0 {
+		return found.user, err
 	}
 	now := s.db.Now().Truncate(time.Second)
-	if user, err = s.existingUser(ctx, tx, id.OpenID); err == nil && user == 0 {
+	user, err := s.existingUser(ctx, tx, id.OpenID)
+	if err == nil && user == 0 {
 		user, err = s.createUser(ctx, tx, id.OpenID, now)
 	}
 	if err != nil {

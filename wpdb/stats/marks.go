@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,31 +12,41 @@ import (
 
 // marks is who has been counted within the window. It is read and written under the posts' locks.
 type marks struct {
-	live  map[pair]bool
+	// live is when each pair was counted. It is the zero time for those that were added.
+	live  map[pair]time.Time
 	added []pair
 }
 
 func queueMarks(tx *wpdb.Tx, pairs []pair, windowStart time.Time) *marks {
-	m := &marks{live: make(map[pair]bool, len(pairs))}
+	m := &marks{live: make(map[pair]time.Time, len(pairs))}
 	if len(pairs) == 0 {
 		return m
 	}
 	match, args := matchPairs(pairs)
-	wpdb.QueueSelect(tx, func(p *pair) []any { return []any{&p.post, &p.visitor} }, func(p pair) { m.live[p] = true },
-		"SELECT post_id, visitor FROM {tally_view_marks} FORCE INDEX (PRIMARY) WHERE "+match+" AND viewed_at > ?", append(args, windowStart)...)
+	type mark struct {
+		pair
+		at time.Time
+	}
+	wpdb.QueueSelect(tx, func(k *mark) []any { return []any{&k.post, &k.visitor, &k.at} }, func(k mark) { m.live[k.pair] = k.at },
+		"SELECT post_id, visitor, viewed_at FROM {tally_view_marks} FORCE INDEX (PRIMARY) WHERE "+match+" AND viewed_at > ?", append(args, windowStart)...)
 	return m
 }
 
 // claim takes the pair's slot, and reports whether it was free.
 func (m *marks) claim(p pair) bool {
-	if m.live[p] {
+	if _, isTaken := m.live[p]; isTaken {
 		return false
 	}
-	m.live[p], m.added = true, append(m.added, p)
+	m.live[p], m.added = time.Time{}, append(m.added, p)
 	return true
 }
 
 func (m *marks) save(tx *wpdb.Tx, now time.Time) {
+	// A view that was refused may repeat one that is not on disk yet. Adding a mark makes the commit wait anyway.
+	isRecent := func(at time.Time) bool { return now.Sub(at) < wpdb.DiskLag }
+	if len(m.added) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(m.live)), isRecent) {
+		tx.AwaitDisk()
+	}
 	// In the key's order, which is the one that prune locks in.
 	slices.SortFunc(m.added, func(a, b pair) int { return cmp.Or(cmp.Compare(a.visitor, b.visitor), cmp.Compare(a.post, b.post)) })
 	var rows wpdb.Rows
