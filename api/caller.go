@@ -30,9 +30,9 @@ func (s *Server) admit(r *request, need auth.Role) error {
 	bearer, isBearer := bearerToken(r.Request)
 	var tokenErr error
 	if isBearer {
-		r.caller, tokenErr = s.checkToken(r.untimed(), bearer, need)
+		r.caller, tokenErr = s.checkToken(r.Context(), bearer, need)
 	} else if cookie, err := r.Cookie(sessionCookie); err == nil {
-		r.caller, tokenErr = s.checkToken(r.untimed(), cookie.Value, auth.Guest)
+		r.caller, tokenErr = s.checkToken(r.Context(), cookie.Value, auth.Guest)
 		// A browser sends its cookies unasked, so one never has an admin's power.
 		r.caller.Role = min(r.caller.Role, auth.Staff)
 	}
@@ -91,7 +91,7 @@ func (s *Server) checkToken(ctx context.Context, token string, need auth.Role) (
 
 // checkUserExists makes a guest of a caller whose user has been deleted.
 func (s *Server) checkUserExists(r *request) error {
-	exists, err := s.userExists.Do(r.untimed(), r.caller.UserID)
+	exists, err := s.userExists.Do(r.Context(), r.caller.UserID)
 	if err != nil || exists {
 		return err
 	}

@@ -15,7 +15,7 @@ const defaultPollPosts = 50
 func (s *Server) pollRoutes() {
 	s.voteRoute(http.MethodPut, s.vote)
 	s.voteRoute(http.MethodDelete, func(r *request) (any, error) {
-		return s.Polls.Withdraw(r.untimed(), r.path("poll"), r.id(), r.caller.UserID)
+		return s.Polls.Withdraw(r.Context(), r.path("poll"), r.id(), r.caller.UserID)
 	})
 	s.route(http.MethodGet, "/v1/posts/{id}/polls/{poll}", auth.Guest, s.pollResult)
 	s.route(http.MethodGet, "/v1/polls/{poll}", auth.Guest, s.pollResults)
@@ -50,7 +50,7 @@ func (s *Server) vote(r *request) (any, error) {
 	if err := r.decode(&body); err != nil {
 		return nil, err
 	}
-	return s.Polls.Vote(r.untimed(), r.path("poll"), r.id(), r.caller.UserID, body.Option)
+	return s.Polls.Vote(r.Context(), r.path("poll"), r.id(), r.caller.UserID, body.Option)
 }
 
 func (s *Server) pollResult(r *request) (any, error) {

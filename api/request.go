@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/netip"
@@ -17,9 +16,7 @@ import (
 )
 
 const (
-	// requestTimeout bounds the wait for the database, after which the answer is 503.
-	requestTimeout = 10 * time.Second
-	maxBodyBytes   = 64 << 10
+	maxBodyBytes = 64 << 10
 	// maxList is the most ids that a request may list, and the most items that it may ask for.
 	maxList = 100
 )
@@ -27,12 +24,7 @@ const (
 // request is a request whose caller has been admitted.
 type request struct {
 	*http.Request
-	vars  map[string]string
-	began time.Time
-	// timed and cancel are set by Context.
-	timed  context.Context
-	cancel context.CancelFunc
-
+	vars   map[string]string
 	caller auth.Identity
 	// checksOwnUser says that the handler will find out whether the caller's user has been deleted.
 	checksOwnUser bool
@@ -41,24 +33,6 @@ type request struct {
 	// forwarded says that a trusted proxy supplied the address.
 	forwarded bool
 	guest     wpdb.Visitor // see Server.visitor
-}
-
-// Context ends when the caller goes, or requestTimeout after the request began.
-func (r *request) Context() context.Context {
-	if r.timed == nil {
-		r.timed, r.cancel = context.WithDeadline(r.untimed(), r.began.Add(requestTimeout))
-	}
-	return r.timed
-}
-
-// untimed ends only when the caller goes. It spares a busy route a timer, and is for batchers and caches, which bound
-// their own waits.
-func (r *request) untimed() context.Context { return r.Request.Context() }
-
-func (r *request) end() {
-	if r.cancel != nil {
-		r.cancel()
-	}
 }
 
 // path returns a variable of the route's path.

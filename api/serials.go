@@ -34,7 +34,7 @@ func (s *Server) issueSerial(r *request) (any, error) {
 	if r.caller.Role != auth.Admin {
 		wanted.Visitor = new(s.visitor(r))
 	}
-	grant, err := s.Serials.Issue(r.untimed(), wanted)
+	grant, err := s.Serials.Issue(r.Context(), wanted)
 	return createdIf(grant.IsNew, grant.Issue), err
 }
 

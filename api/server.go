@@ -17,6 +17,9 @@ import (
 	"wptally/wpdb/features"
 )
 
+// requestTimeout bounds the wait for the database, after which the answer is 503.
+const requestTimeout = 10 * time.Second
+
 // Config is what a Server needs besides the features.
 type Config struct {
 	Secrets    auth.Secrets
@@ -44,6 +47,7 @@ type Server struct {
 
 	// A router tries its routes one by one, so each method has its own.
 	routers    map[string]*mux.Router
+	endpoints  map[*mux.Route]*endpoint
 	tokens     *auth.Tokens
 	guests     *auth.Guests
 	limiter    rateLimiter
@@ -56,6 +60,7 @@ func New(set *features.Set, config Config) http.Handler {
 		Set:        set,
 		Config:     config,
 		routers:    map[string]*mux.Router{},
+		endpoints:  map[*mux.Route]*endpoint{},
 		tokens:     auth.NewTokens(config.Secrets, set.DB.Now),
 		guests:     config.VisitorKey.Guests(),
 		limiter:    newRateLimiter(),
@@ -98,19 +103,17 @@ func (s *Server) route(method, path string, need auth.Role, serve handler) {
 	})
 }
 
-// endpoint is what a router holds for a route.
 type endpoint struct {
-	http.Handler // never called: see dispatch
-	serve        handler
-	meter        routeMeter
+	serve handler
+	meter routeMeter
 }
 
 func (s *Server) handle(method, path string, serve handler) {
 	if s.routers[method] == nil {
 		s.routers[method] = mux.NewRouter()
 	}
-	s.routers[method].Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1)).
-		Handler(&endpoint{serve: serve, meter: routeMeter{route: method + " " + path}})
+	route := s.routers[method].Path(strings.Replace(path, "{id}", "{id:[0-9]{1,18}}", 1))
+	s.endpoints[route] = &endpoint{serve, routeMeter{route: method + " " + path}}
 }
 
 // dispatch only has the router match, because its ServeHTTP copies each request twice to pass on the path's variables.
@@ -120,15 +123,16 @@ func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 		s.noRoute(w, r)
 		return
 	}
-	found, matched := match.Handler.(*endpoint), &request{Request: r, vars: match.Vars, began: time.Now()}
-	defer matched.end()
-	found.meter.record(s.answer(w, matched, found.serve), matched.began)
+	found, start := s.endpoints[match.Route], time.Now()
+	found.meter.record(s.answer(w, r, match.Vars, found.serve), start)
 }
 
-func (s *Server) answer(w http.ResponseWriter, r *request, serve handler) (status int) {
-	body, err := serve(r)
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, vars map[string]string, serve handler) (status int) {
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	body, err := serve(&request{Request: r.WithContext(ctx), vars: vars})
 	if _, isExport := body.(wpdb.Table); isExport && err == nil {
-		err = s.DB.Ping(r.Context()) // Once it has begun, an export can only break off.
+		err = s.DB.Ping(ctx) // Once it has begun, an export can only break off.
 	}
 	if err != nil {
 		return problem.Write(w, s.DB.Log, err)
@@ -138,7 +142,7 @@ func (s *Server) answer(w http.ResponseWriter, r *request, serve handler) (statu
 		problem.JSON(w, http.StatusCreated, reply.body)
 		return http.StatusCreated
 	case wpdb.Table:
-		s.streamCSV(w, r.Request, reply)
+		s.streamCSV(w, r, reply)
 	default:
 		problem.JSON(w, http.StatusOK, reply)
 	}

@@ -19,7 +19,7 @@ func (s *Server) statsRoutes() {
 	s.route(http.MethodGet, "/v1/stats", auth.Guest, s.postTotals)
 	s.route(http.MethodPut, "/v1/posts/{id}/reaction", auth.Guest, s.react)
 	s.route(http.MethodDelete, "/v1/posts/{id}/reaction", auth.Guest, func(r *request) (any, error) {
-		return s.Stats.React(r.untimed(), r.id(), s.visitor(r), stats.NoReaction)
+		return s.Stats.React(r.Context(), r.id(), s.visitor(r), stats.NoReaction)
 	})
 	s.route(http.MethodGet, "/v1/top", auth.Guest, s.topPosts)
 	s.route(http.MethodPut, "/v1/admin/posts/{id}/views", auth.Admin, s.setViews)
@@ -30,14 +30,14 @@ func (s *Server) statsRoutes() {
 }
 
 func (s *Server) view(r *request) (any, error) {
-	settings, err := s.Stats.Settings(r.untimed())
+	settings, err := s.Stats.Settings(r.Context())
 	if err != nil {
 		return nil, err
 	}
 	if r.caller.Role >= auth.Staff || isPrefetch(r.Header) || settings.Excludes(r.address) || bots.Is(r.UserAgent(), settings.BotWords) {
-		return s.Stats.Look(r.untimed(), r.id(), s.visitor(r))
+		return s.Stats.Look(r.Context(), r.id(), s.visitor(r))
 	}
-	return s.Stats.View(r.untimed(), r.id(), s.visitor(r))
+	return s.Stats.View(r.Context(), r.id(), s.visitor(r))
 }
 
 // isPrefetch reports whether the browser says that nobody has opened the page yet. All but the first header are older forms.
@@ -57,7 +57,7 @@ func (s *Server) react(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Stats.React(r.untimed(), r.id(), s.visitor(r), reaction)
+	return s.Stats.React(r.Context(), r.id(), s.visitor(r), reaction)
 }
 
 func (s *Server) postTotals(r *request) (any, error) {
@@ -65,7 +65,7 @@ func (s *Server) postTotals(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	totals, err := s.Stats.Totals(r.untimed(), posts)
+	totals, err := s.Stats.Totals(r.Context(), posts)
 	return map[string]any{"posts": totals}, err
 }
 

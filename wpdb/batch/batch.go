@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,9 +28,6 @@ const (
 	// MaxWaiting is how many calls may wait for a flush. Further ones get ErrBusy.
 	MaxWaiting = 2000
 
-	maxFlushes = 2
-	// A call whose turn has not come after this long is dropped.
-	turnTimeout  = 10 * time.Second
 	flushTimeout = 10 * time.Second
 )
 
@@ -57,18 +55,24 @@ type Flush[In, Out any] func(ctx context.Context, items []In) ([]Result[Out], er
 // Batcher gathers calls for one Flush. It holds no goroutine while idle, and needs no closing.
 type Batcher[In, Out any] struct {
 	flush Flush[In, Out]
-	size  prometheus.Observer
-	depth prometheus.Gauge
+	// unrelated returns how many of the first waiting calls may overtake those being flushed.
+	unrelated func(waiting, flushing []*call[In, Out]) int
+	size      prometheus.Observer
+	depth     prometheus.Gauge
 
 	mu      sync.Mutex
 	waiting []*call[In, Out]
-	// drainers is how many goroutines take batches, and inFlight how many calls those batches hold.
-	drainers, inFlight int
+	lanes   [2]lane[In, Out]
+}
+
+// lane is where one flush at a time runs.
+type lane[In, Out any] struct {
+	draining bool
+	flushing []*call[In, Out]
 }
 
 type call[In, Out any] struct {
 	ctx    context.Context // The drainer must see whether the caller has given up.
-	began  time.Time
 	item   In
 	result Result[Out]
 	done   sync.WaitGroup
@@ -76,13 +80,33 @@ type call[In, Out any] struct {
 
 // New returns a batcher. name labels its metrics.
 func New[In, Out any](name string, flush Flush[In, Out]) *Batcher[In, Out] {
-	return &Batcher[In, Out]{flush: flush, size: sizes.WithLabelValues(name), depth: depths.WithLabelValues(name)}
+	return &Batcher[In, Out]{
+		flush: flush, size: sizes.WithLabelValues(name), depth: depths.WithLabelValues(name),
+		unrelated: func(waiting, _ []*call[In, Out]) int { return len(waiting) },
+	}
 }
 
-// Do has item flushed and returns its result. If ctx ends or turnTimeout passes before the item's flush begins, the item
-// is dropped; once it has begun, Do waits for the outcome.
+// NewOrdered is New for items that set a value. Those with the same key take effect in the order of their calls, because
+// they are never in two flushes at once.
+func NewOrdered[In, Out any, Key comparable](name string, flush Flush[In, Out], key func(In) Key) *Batcher[In, Out] {
+	b := New(name, flush)
+	b.unrelated = func(waiting, flushing []*call[In, Out]) int {
+		taken := make(map[Key]bool, len(flushing))
+		for _, c := range flushing {
+			taken[key(c.item)] = true
+		}
+		if first := slices.IndexFunc(waiting, func(c *call[In, Out]) bool { return taken[key(c.item)] }); first >= 0 {
+			return first
+		}
+		return len(waiting)
+	}
+	return b
+}
+
+// Do has item flushed and returns its result. If ctx ends before the item's flush begins, the item is dropped; once
+// it has begun, Do waits for the outcome.
 func (b *Batcher[In, Out]) Do(ctx context.Context, item In) (Out, error) {
-	c := &call[In, Out]{ctx: ctx, began: time.Now(), item: item}
+	c := &call[In, Out]{ctx: ctx, item: item}
 	c.done.Add(1)
 	if !b.enqueue(c) {
 		return c.result.Value, ErrBusy
@@ -99,15 +123,23 @@ func (b *Batcher[In, Out]) enqueue(c *call[In, Out]) bool {
 	}
 	b.waiting = append(b.waiting, c)
 	b.depth.Set(float64(len(b.waiting)))
-	if b.drainers == 0 || b.drainers < maxFlushes && b.inFlight > 0 && len(b.waiting) >= b.inFlight {
-		b.drainers++
-		go b.drain()
+	for i := range b.lanes {
+		own, other := &b.lanes[i], &b.lanes[1-i]
+		// A drainer that has no batch yet will take this call.
+		if !own.draining && (!other.draining || len(other.flushing) > 0 && b.isWorthStarting(other)) {
+			own.draining = true
+			go b.drain(own, other)
+		}
 	}
 	return true
 }
 
-func (b *Batcher[In, Out]) drain() {
-	for calls := b.take(0); len(calls) > 0; calls = b.take(len(calls)) {
+func (b *Batcher[In, Out]) isWorthStarting(beside *lane[In, Out]) bool {
+	return len(b.waiting) >= len(beside.flushing)
+}
+
+func (b *Batcher[In, Out]) drain(own, other *lane[In, Out]) {
+	for calls := b.take(own, other); len(calls) > 0; calls = b.take(own, other) {
 		items := make([]In, len(calls))
 		for i, c := range calls {
 			items[i] = c.item
@@ -124,32 +156,28 @@ func (b *Batcher[In, Out]) drain() {
 	}
 }
 
-// take notes how many calls the drainer has finished, and returns its next batch. When there is none the drainer ends,
-// and what waits is left to the other one or to a new one.
-func (b *Batcher[In, Out]) take(finished int) []*call[In, Out] {
+// take returns a lane's next batch. When there is none its drainer ends, and what waits is left to the other lane or to
+// a new drainer.
+func (b *Batcher[In, Out]) take(own, other *lane[In, Out]) []*call[In, Out] {
 	runtime.Gosched() // Requests that are ready to run may join it.
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var calls []*call[In, Out]
-	if b.inFlight -= finished; len(b.waiting) >= b.inFlight {
-		calls = b.dequeue()
+	own.flushing = nil
+	if b.isWorthStarting(other) {
+		own.flushing = b.dequeue(b.unrelated(b.waiting, other.flushing))
 	}
-	if b.inFlight += len(calls); len(calls) == 0 {
-		b.drainers--
-	}
-	return calls
+	own.draining = len(own.flushing) > 0
+	return own.flushing
 }
 
-func (b *Batcher[In, Out]) dequeue() []*call[In, Out] {
-	calls := make([]*call[In, Out], 0, min(len(b.waiting), MaxItems))
-	overdue := time.Now().Add(-turnTimeout)
-	for len(b.waiting) > 0 && len(calls) < MaxItems {
+// dequeue returns a batch from among the first n calls, and drops those whose callers have given up.
+func (b *Batcher[In, Out]) dequeue(n int) []*call[In, Out] {
+	calls := make([]*call[In, Out], 0, min(n, MaxItems))
+	for ; n > 0 && len(calls) < MaxItems; n-- {
 		c := b.waiting[0]
 		b.waiting[0], b.waiting = nil, b.waiting[1:]
 		if err := c.ctx.Err(); err != nil {
 			c.finish(Result[Out]{Err: err})
-		} else if c.began.Before(overdue) {
-			c.finish(Result[Out]{Err: context.DeadlineExceeded})
 		} else {
 			calls = append(calls, c)
 		}

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -132,29 +131,41 @@ func TestACallIsDroppedOnlyBeforeItsFlush(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGated()
 		ctx, giveUp := context.WithCancel(t.Context())
-		first, second, abandoned, overdue := g.start(ctx), g.start(ctx), g.start(ctx), g.start(t.Context())
+		first, second, abandoned, patient := g.start(ctx), g.start(ctx), g.start(ctx), g.start(t.Context())
 		giveUp()
-		time.Sleep(turnTimeout + time.Second)
-		inTime := g.start(t.Context())
 		close(g.release)
 
-		require.NoError(t, errors.Join(<-first, <-second, <-inTime))
+		require.NoError(t, errors.Join(<-first, <-second, <-patient))
 		require.ErrorIs(t, <-abandoned, context.Canceled)
-		require.ErrorIs(t, <-overdue, context.DeadlineExceeded)
 		require.Equal(t, []int{1, 1, 1}, g.begun())
 	})
 }
 
+func TestACallNeverOvertakesOneWithItsKey(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGated()
+		g.Batcher = NewOrdered("test", g.flush, func(item int) int { return item / 10 })
+		defer close(g.release)
+		for _, item := range []int{10, 12, 20} {
+			go g.Do(t.Context(), item) //nolint:errcheck // Only the order is of interest.
+			synctest.Wait()
+		}
+		require.Equal(t, []int{1}, g.begun())
+		g.endOne()
+		require.Equal(t, []int{12, 20}, <-g.flushing)
+	})
+}
+
 func TestNoCallIsLeftWaiting(t *testing.T) {
-	b := New("test", func(_ context.Context, items []int) ([]Result[int], error) {
+	b := NewOrdered("test", func(_ context.Context, items []int) ([]Result[int], error) {
 		runtime.Gosched()
 		return make([]Result[int], len(items)), nil
-	})
+	}, func(item int) int { return item % 7 })
 	for burst := range 2000 {
 		var calls sync.WaitGroup
-		for range burst % 20 {
+		for item := range burst % 20 {
 			calls.Go(func() {
-				_, err := b.Do(t.Context(), 0)
+				_, err := b.Do(t.Context(), item)
 				assert.NoError(t, err)
 			})
 		}

@@ -46,7 +46,7 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.visits = batch.New("stats", s.flush)
+	s.visits = batch.NewOrdered("stats", s.flush, func(v visit) pair { return v.pair })
 	s.settings = wpdb.NewRecent(1, func(ctx context.Context, _ struct{}) (Settings, error) { return s.StoredSettings(ctx) })
 	s.lists = wpdb.NewRecent(cachedLists, s.loadTop)
 	s.lookUps = batch.New("totals", s.lookUp)
