@@ -7,7 +7,7 @@ import (
 	"github.com/maypok86/otter/v2"
 )
 
-// Freshness is the longest that anything is cached.
+// Freshness is the longest that an answer is cached.
 const Freshness = time.Second
 
 const loadTimeout = 10 * time.Second

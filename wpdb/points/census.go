@@ -52,11 +52,10 @@ type census struct {
 
 // changes is a query for how the tiers have changed since: each entry moves a member, and each new user starts at 0.
 func (c *census) changes() string {
-	entries := fmt.Sprint("{tally_ledger} l FORCE INDEX (PRIMARY) STRAIGHT_JOIN {users} u ON u.ID = l.user_id WHERE l.id > ", c.lastEntry)
 	return fmt.Sprintf(`
-		SELECT l.balance AS points, 1 AS members FROM %s
-		UNION ALL SELECT l.balance - l.delta, -1 FROM %[1]s
-		UNION ALL SELECT 0, COUNT(*) FROM {users} WHERE ID > %d`, entries, c.lastUser)
+		SELECT balance AS points, 1 AS members FROM {tally_ledger} WHERE id > %d
+		UNION ALL SELECT balance - delta, -1 FROM {tally_ledger} WHERE id > %[1]d
+		UNION ALL SELECT 0, COUNT(*) FROM {users} WHERE ID > %d`, c.lastEntry, c.lastUser)
 }
 
 func (s *Store) takeCensus(ctx context.Context) (_ *census, err error) {

@@ -65,9 +65,14 @@ func TestADeletedUserLeavesTheLowPositionsAtTheNextCount(t *testing.T) {
 	f.RunJobs(f.store.Feature(), wpdb.RunOptions{}, wpdb.Refresh)
 	require.EqualValues(t, 290, f.position(low))
 
+	_, _, err := f.store.Adjust(t.Context(), "spends it all", 199, -30, "")
+	require.NoError(t, err)
+	f.Delete("user", 199)
+	require.EqualValues(t, 289, f.position(low))
+
 	f.Delete("user", 159)
 	f.Advance(5*time.Minute + time.Second)
-	require.EqualValues(t, 289, f.position(low), "without the job")
+	require.EqualValues(t, 288, f.position(low), "without the job")
 }
 
 func TestAnEntryThatCommitsAfterALaterOneIsCounted(t *testing.T) {
