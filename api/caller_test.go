@@ -52,6 +52,15 @@ func TestABadTokenIs401AsBearerAndAGuestAsCookie(t *testing.T) {
 	}
 }
 
+func TestUsersMayBeAViewOfAnotherSitesTable(t *testing.T) {
+	a := apitest.New(t)
+	ann, post := a.AddUser("Ann"), a.AddPost(1, "publish")
+	a.Exec("RENAME TABLE {users} TO shared_users; CREATE VIEW {users} AS SELECT * FROM shared_users")
+	pollVote(a, post, ann, "difficulty", "easy").Want(200)
+	statsView(a, post, a.As(ann)).Want(200)
+	a.Call("GET", "/v1/me", a.As(ann)).Want(200)
+}
+
 func TestEveryAdminRouteNeedsAnAdminsBearerTokenFromThisSite(t *testing.T) {
 	a := apitest.New(t)
 	staging, err := a.Tokens.Mint(auth.Identity{UserID: 1, Role: auth.Admin, Site: "staging " + wpdbtest.Home}, time.Now().Add(time.Hour))

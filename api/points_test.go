@@ -93,6 +93,13 @@ func TestBadAdjustmentsWriteNothing(t *testing.T) {
 	require.Equal(t, before, a.Checksums())
 }
 
+func TestADamagedTableIsNotBlamedOnTheKey(t *testing.T) {
+	a := apitest.New(t)
+	ann := a.AddUser("Ann")
+	a.Exec("ALTER TABLE {usermeta} MODIFY umeta_id BIGINT UNSIGNED NOT NULL DEFAULT 0; INSERT INTO {usermeta} (user_id) VALUES (1)")
+	adjust(a, ann, "a-key-of-16-chars", `{"delta":5}`).WantProblem(500, "internal_error")
+}
+
 func TestLedgerPagesNewestFirst(t *testing.T) {
 	a := apitest.New(t)
 	member := a.AddUser("Ann")

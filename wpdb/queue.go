@@ -98,6 +98,12 @@ func (tx *Tx) sendReads(ctx context.Context, trip []statement) (*sql.Rows, error
 	if err != nil {
 		return nil, err
 	}
+	read := false
+	defer func() {
+		if !read { // After a panic too, since open rows would hold the connection and its locks.
+			_ = rows.Close()
+		}
+	}()
 	for _, s := range trip {
 		if s.read == nil {
 			continue // The driver passes over the results of writes.
@@ -107,9 +113,10 @@ func (tx *Tx) sendReads(ctx context.Context, trip []statement) (*sql.Rows, error
 			err = rows.Err()
 		}
 		if err != nil {
-			return nil, errors.Join(err, rows.Close())
+			return nil, err
 		}
 	}
+	read = true
 	return rows, nil
 }
 

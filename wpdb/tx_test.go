@@ -78,6 +78,10 @@ func TestWorkThatDoesNotEndWellLeavesNoWriteAndNoLock(t *testing.T) {
 		"an error":          func(*wpdb.Tx, func()) error { return wpdb.ErrPostNotFound },
 		"a panic":           func(*wpdb.Tx, func()) error { panic("in work") },
 		"a caller has gone": func(_ *wpdb.Tx, giveUp func()) error { giveUp(); return nil },
+		"a panic among a read's rows": func(tx *wpdb.Tx, _ func()) error {
+			wpdb.QueueSelect(tx, func(id *int64) []any { return []any{id} }, func(int64) { panic("in a read") }, "SELECT ID FROM {posts}")
+			return tx.Send(t.Context())
+		},
 		"an error is ignored": func(tx *wpdb.Tx, _ func()) error {
 			_, _ = tx.Exec(t.Context(), "INSERT INTO {posts} (ID) VALUES (1)")
 			_, _ = tx.Exec(t.Context(), "INSERT INTO {posts} (ID) VALUES (2)")

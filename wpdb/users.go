@@ -12,7 +12,8 @@ import (
 // ErrUserNotFound refuses an id that no WordPress user has.
 var ErrUserNotFound = Refuse(NotFound, "user_not_found", "There is no WordPress user with this id.")
 
-const selectUsers = "SELECT ID FROM {users} FORCE INDEX (PRIMARY) WHERE ID IN "
+// No index is named, because sites that share their users make this table a view.
+const selectUsers = "SELECT ID FROM {users} WHERE ID IN "
 
 // ExistingUsers returns those of ids that are WordPress users.
 func ExistingUsers(ctx context.Context, q Querier, ids []int64) (map[int64]bool, error) {

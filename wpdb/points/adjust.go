@@ -46,7 +46,10 @@ func (s *Store) Adjust(ctx context.Context, key string, userID, delta int64, rea
 		return err
 	})
 	if wpdb.IsServerError(err, wpdb.ErrDuplicateKey) {
-		err = errKeyReused // At the same moment, under another member's lock.
+		// The key may have been used at the same moment, under another member's lock.
+		if _, isTaken, _ := entryByKey(ctx, s.db, key); isTaken { // Otherwise err says what failed.
+			err = errKeyReused
+		}
 	}
 	if err != nil {
 		return Entry{}, false, err
