@@ -23,9 +23,11 @@ const (
 	dialTimeout        = 5 * time.Second
 	// Ends a statement on a stalled link even where no caller has set a deadline.
 	ioTimeout = time.Minute
+	// Some invariants must read a whole table in one statement.
+	verifyTimeout = time.Hour
 )
 
-func newConnector(dsn string, log *slog.Logger, onCluster *atomic.Bool) (driver.Connector, error) {
+func newConnector(dsn string, readTimeout time.Duration, log *slog.Logger, onCluster *atomic.Bool) (driver.Connector, error) {
 	config, err := mysql.ParseDSN(dsn)
 	if err != nil {
 		return nil, fmt.Errorf("the DSN is not of the form user:password@tcp(host:3306)/database: %w", err)
@@ -40,7 +42,7 @@ func newConnector(dsn string, log *slog.Logger, onCluster *atomic.Bool) (driver.
 	config.MultiStatements = true // See queue.go. Values reach a statement only through placeholders.
 	config.ColumnsWithAlias = false
 	config.Timeout = cmp.Or(config.Timeout, dialTimeout)
-	config.ReadTimeout = cmp.Or(config.ReadTimeout, ioTimeout)
+	config.ReadTimeout = cmp.Or(config.ReadTimeout, readTimeout)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, ioTimeout)
 	config.Logger = slog.NewLogLogger(log.Handler(), slog.LevelDebug)
 	if err := config.Apply(mysql.Charset("utf8mb4", "utf8mb4_general_ci"), mysql.TimeTruncate(time.Microsecond)); err != nil {

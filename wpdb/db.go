@@ -35,11 +35,20 @@ var validPrefix = regexp.MustCompile(`^[A-Za-z0-9_]{0,36}$`)
 
 // Open prepares connections for a go-sql-driver DSN. It does not contact the server.
 func Open(dsn, prefix string, log *slog.Logger) (*DB, error) {
+	return open(dsn, prefix, ioTimeout, log)
+}
+
+// OpenToVerify is Open for statements that take as long as the site is large.
+func OpenToVerify(dsn, prefix string, log *slog.Logger) (*DB, error) {
+	return open(dsn, prefix, verifyTimeout, log)
+}
+
+func open(dsn, prefix string, readTimeout time.Duration, log *slog.Logger) (*DB, error) {
 	if !validPrefix.MatchString(prefix) {
 		return nil, fmt.Errorf("table prefix %q is not up to 36 letters, digits and underscores: copy $table_prefix from wp-config.php", prefix)
 	}
 	onCluster := new(atomic.Bool)
-	connector, err := newConnector(dsn, log, onCluster)
+	connector, err := newConnector(dsn, readTimeout, log, onCluster)
 	if err != nil {
 		return nil, err
 	}

@@ -22,7 +22,7 @@ func (a *app) openDatabase() (*wpdb.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wpdb.Open(strings.TrimSpace(dsn), a.TablePrefix, a.log)
+	return a.open(strings.TrimSpace(dsn), a.TablePrefix, a.log)
 }
 
 // withSite runs a command on a site that serve has prepared.

@@ -13,6 +13,8 @@ import (
 	_ "time/tzdata" // The site's time zone must be known in an image that has no zone files.
 
 	"github.com/alecthomas/kong"
+
+	"wptally/wpdb"
 )
 
 type cli struct {
@@ -36,8 +38,9 @@ type cli struct {
 type app struct {
 	settings
 	// out takes results; logs and progress go to log.
-	out io.Writer
-	log *slog.Logger
+	out  io.Writer
+	log  *slog.Logger
+	open func(dsn, prefix string, log *slog.Logger) (*wpdb.DB, error)
 }
 
 // errReported ends a command that has already said what is wrong.
@@ -66,7 +69,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode
 		fmt.Fprintf(stderr, "wptally: %s (see wptally --help)\n", err)
 		return 2
 	}
-	if err := command.Run(&app{settings: line.settings, out: stdout, log: line.logger(stderr)}); err != nil {
+	if err := command.Run(&app{settings: line.settings, out: stdout, log: line.logger(stderr), open: wpdb.Open}); err != nil {
 		if !errors.Is(err, errReported) {
 			fmt.Fprintln(stderr, "wptally:", err)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"wptally/wpdb"
 	"wptally/wpdb/features"
 )
 
@@ -13,6 +14,7 @@ const maxBreachesShown = 50
 type verifyCommand struct{}
 
 func (verifyCommand) Run(ctx context.Context, a *app) error {
+	a.open = wpdb.OpenToVerify
 	return a.withSite(ctx, func(set *features.Set) error {
 		checked, broken := 0, 0
 		for _, feature := range set.All() {
