@@ -107,3 +107,6 @@ func (s *Site) Start(period Period, now time.Time) time.Time {
 
 // Day returns the site's date at a moment, as YYYY-MM-DD.
 func (s *Site) Day(at time.Time) string { return at.In(s.Zone).Format(time.DateOnly) }
+
+// Epoch changes whenever a period's start does: at midnight, and with the site's time zone.
+func (s *Site) Epoch(now time.Time) string { return s.Start(Today, now).Format(time.RFC3339) }

@@ -12,6 +12,18 @@ type Sweep struct {
 	Over Span
 	// Budget is about how many rows a scheduled run reads.
 	Budget int
+	// Epoch, if set, names something whose change outdates every row at once, such as the day. After a change, scheduled
+	// runs read hurryFactor times as much until they have been over the whole span.
+	Epoch string
+}
+
+const hurryFactor = 50
+
+// hurry is how far the runs have got since the epoch changed.
+type hurry struct {
+	Epoch string `json:"epoch"`
+	After int64  `json:"after"`
+	Done  bool   `json:"done"`
 }
 
 // Sweep visits the whole span in a full run. A scheduled run visits the next Budget rows, starting over at the end, and
@@ -25,6 +37,9 @@ func (r *Run) Sweep(ctx context.Context, sweep Sweep, visit func(Chunk) error) e
 		return sweep.Over.Each(ctx, r.db, try)
 	}
 
+	if hurried, err := r.hurry(ctx, sweep, try); hurried || err != nil {
+		return err
+	}
 	cursor := Setting[int64]{Name: "sweep." + sweep.Name}
 	start, err := cursor.Load(ctx, r.db)
 	if err != nil {
@@ -47,6 +62,26 @@ func (r *Run) Sweep(ctx context.Context, sweep Sweep, visit func(Chunk) error) e
 		return nil
 	}
 	return r.db.Tx(ctx, func(tx *Tx) error { return cursor.Save(ctx, tx, stop) })
+}
+
+// hurry reports whether the sweep was behind its epoch, and has gone on to catch up.
+func (r *Run) hurry(ctx context.Context, sweep Sweep, visit func(Chunk) error) (bool, error) {
+	if sweep.Epoch == "" {
+		return false, nil
+	}
+	stored := Setting[hurry]{Name: "hurry." + sweep.Name}
+	progress, err := stored.Load(ctx, r.db)
+	if err != nil || progress.Epoch == sweep.Epoch && progress.Done {
+		return false, err
+	}
+	if progress.Epoch != sweep.Epoch {
+		progress = hurry{Epoch: sweep.Epoch}
+	}
+	if progress.After, err = r.walk(ctx, sweep.Over, progress.After, hurryFactor*sweep.Budget, visit); err != nil || r.DryRun {
+		return true, err
+	}
+	progress.Done = progress.After == 0
+	return true, r.db.Tx(ctx, func(tx *Tx) error { return stored.Save(ctx, tx, progress) })
 }
 
 // walk visits about budget rows after an id. It returns the last id visited, or 0 if the span ended first.

@@ -34,6 +34,27 @@ func TestScheduledSweepsTakeTurnsAndAlwaysSeeTheNewest(t *testing.T) {
 	require.Equal(t, "1-100 101-200 481-500", visited(wpdb.RunOptions{}))
 }
 
+func TestASweepHurriesOverEverythingOnceForEachEpoch(t *testing.T) {
+	site := wpdbtest.New(t)
+	site.Exec("INSERT INTO {posts} (ID) SELECT n FROM " + wpdbtest.Series(170))
+	visited := func(epoch string, options wpdb.RunOptions) string {
+		var ids []int64
+		sweep := wpdb.Sweep{Name: "test", Over: wpdb.Span{Table: "{posts}", ID: "ID", Rows: 2}, Budget: 2, Epoch: epoch}
+		require.NoError(t, site.NewRun(options).Sweep(t.Context(), sweep, func(chunk wpdb.Chunk) error {
+			ids = append(ids, chunk.First, chunk.Last)
+			return nil
+		}))
+		return fmt.Sprint(ids[0], "-", ids[len(ids)-1])
+	}
+
+	require.Equal(t, "1-100", visited("Monday", wpdb.RunOptions{DryRun: true}))
+	require.Equal(t, "1-100", visited("Monday", wpdb.RunOptions{}))
+	require.Equal(t, "101-170", visited("Monday", wpdb.RunOptions{}))
+	require.Equal(t, "1-2", visited("Monday", wpdb.RunOptions{}))
+	require.Equal(t, "1-100", visited("Tuesday", wpdb.RunOptions{}))
+	require.Equal(t, "1-100", visited("Wednesday", wpdb.RunOptions{}))
+}
+
 func TestWhatCountsAsAnAccident(t *testing.T) {
 	site := wpdbtest.NewUnmigrated(t)
 	for rows, want := range map[[2]int64]bool{{100, 100}: false, {101, 101}: true, {101, 2020}: false, {101, 2019}: true} {

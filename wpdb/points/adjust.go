@@ -79,7 +79,7 @@ func (b *book) adjust(tx *wpdb.Tx, entry Entry) error {
 }
 
 func entryByKey(ctx context.Context, q wpdb.Querier, key string) (entry Entry, found bool, err error) {
-	entries, err := selectEntries(ctx, q, "l.once_key = ?", []byte(key))
+	entries, err := selectEntries(ctx, q, "WHERE l.once_key = ?", []byte(key))
 	if len(entries) == 0 {
 		return entry, false, err
 	}

@@ -17,7 +17,7 @@ func (s *Store) ledgerTable(userID int64) wpdb.Table {
 		Columns: []string{"id", "user_id", "name", "kind", "delta", "balance", "object", "object_id", "reason", "at"},
 		Rows: func(ctx context.Context, emit func(...any) error) error {
 			return span.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
-				entries, err := selectEntries(ctx, s.db, chunk.SQL(span.Where+" AND l.id BETWEEN :first AND :last ORDER BY l.id"))
+				entries, err := selectEntries(ctx, s.db, chunk.SQL("WHERE "+span.Where+" AND l.id BETWEEN :first AND :last ORDER BY l.id"))
 				if err != nil {
 					return err
 				}

@@ -63,7 +63,8 @@ func (s *Store) tightenGains(ctx context.Context, run *wpdb.Run) error {
 	if err != nil {
 		return err
 	}
-	return run.Sweep(ctx, wpdb.Sweep{Name: "points.gains", Over: accountRows, Budget: gainsBudget}, func(chunk wpdb.Chunk) error {
+	sweep := wpdb.Sweep{Name: "points.gains", Over: accountRows, Budget: gainsBudget, Epoch: site.Epoch(s.db.Now())}
+	return run.Sweep(ctx, sweep, func(chunk wpdb.Chunk) error {
 		loose, err := s.looseGains(ctx, s.db, site, chunk.SQL("BETWEEN :first AND :last"))
 		users := make([]int64, len(loose))
 		for i, g := range loose {

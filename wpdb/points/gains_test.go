@@ -10,6 +10,7 @@ import (
 
 	"wptally/wpdb"
 	"wptally/wpdb/points"
+	"wptally/wpdb/wpdbtest"
 )
 
 func TestPeriodLeaderboardsMatchTheLedgerAsDaysPass(t *testing.T) {
@@ -47,4 +48,21 @@ func TestPeriodLeaderboardsMatchTheLedgerAsDaysPass(t *testing.T) {
 				GROUP BY user_id HAVING SUM(delta) > 0 ORDER BY SUM(delta) DESC, user_id LIMIT ?`, site.Start(period, now).UTC(), limit), got)
 		}
 	}
+}
+
+func TestALongLedgerSlowsNeitherTodaysLeaderboardNorAStatement(t *testing.T) {
+	f := installed(t)
+	// The member's entries are many, and all older than a crowd's.
+	f.Exec(`INSERT INTO {tally_ledger} (id, user_id, kind, delta, balance, at)
+		SELECT n, IF(n <= 4000, ?, n), 'credit', 0, 0, NOW() - INTERVAL 50 DAY FROM `+wpdbtest.Series(9000)+"; ANALYZE TABLE {tally_ledger}", f.member)
+	f.paidPost()
+
+	require.Less(t, f.RowsRead(func(db *wpdb.DB) {
+		leaders, err := points.New(db).Leaderboard(t.Context(), wpdb.Today, 10)
+		require.NoError(t, err)
+		require.Len(t, leaders, 1)
+		statement, err := points.New(db).Statement(t.Context(), f.member, 0, 50)
+		require.NoError(t, err)
+		require.Len(t, statement.Entries, 50)
+	}), int64(200))
 }

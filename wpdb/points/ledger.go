@@ -88,7 +88,11 @@ func (s *Store) Entries(ctx context.Context, f Filter) (page Page, err error) {
 	narrow(f.Search != "", `(l.reason LIKE ? OR l.user_id IN (SELECT u.ID FROM {users} u
 		WHERE CONVERT(CONCAT(u.display_name, '\n', u.user_login) USING utf8mb4) COLLATE utf8mb4_unicode_520_ci LIKE ?))`, pattern, pattern)
 
-	page.Entries, err = selectEntries(ctx, s.db, where+" ORDER BY l.id DESC LIMIT ?", append(args, f.Limit+1)...)
+	index := ""
+	if f.UserID != 0 && f.ObjectID == 0 {
+		index = "FORCE INDEX (by_user) " // For a member with many entries, the server would read everyone's from the newest down.
+	}
+	page.Entries, err = selectEntries(ctx, s.db, index+"WHERE "+where+" ORDER BY l.id DESC LIMIT ?", append(args, f.Limit+1)...)
 	if len(page.Entries) > f.Limit {
 		page.Entries = page.Entries[:f.Limit]
 		page.Next = new(decimal(page.Entries[f.Limit-1].ID))
@@ -122,9 +126,9 @@ func (s *Store) Statement(ctx context.Context, userID, cursor int64, limit int) 
 	return statement, err
 }
 
-func selectEntries(ctx context.Context, q wpdb.Querier, where string, args ...any) ([]Entry, error) {
+func selectEntries(ctx context.Context, q wpdb.Querier, rest string, args ...any) ([]Entry, error) {
 	return wpdb.Select(ctx, q, func(e *Entry) []any {
 		return []any{&e.ID, &e.UserID, &e.Kind, &e.Delta, &e.Balance, &e.Object, &e.ObjectID, &e.Reason, &e.reasonErased, &e.At}
 	}, `SELECT l.id, l.user_id, l.kind, l.delta, l.balance, l.object, l.object_id, COALESCE(l.reason, ''), l.reason IS NULL, l.at
-		FROM {tally_ledger} l WHERE `+where, args...)
+		FROM {tally_ledger} l `+rest, args...)
 }

@@ -72,7 +72,7 @@ func (s *Store) Leaderboard(ctx context.Context, period wpdb.Period, limit int) 
 	if period != wpdb.AllTime {
 		return s.leaders.Get(ctx, board{period, limit})
 	}
-	best, err := wpdb.Select(ctx, s.db, func(m *wpdb.Scored) []any { return []any{&m.ID, &m.Score} },
+	best, err := wpdb.SelectScored(ctx, s.db,
 		"SELECT a.user_id, a.balance FROM "+livingAccounts+" WHERE a.balance > 0 ORDER BY a.balance DESC, a.user_id LIMIT ?", limit)
 	if err != nil {
 		return nil, err
@@ -86,13 +86,15 @@ func (s *Store) loadLeaders(ctx context.Context, b board) ([]Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	best, err := wpdb.Best(ctx, s.db, b.limit, `
-		SELECT user_id, at_most, COALESCE((
-			SELECT SUM(l.delta) FROM {tally_ledger} l FORCE INDEX (by_earner) WHERE l.user_id = best.user_id AND l.at >= ? AND `+earned+`
-		), 0) FROM (
+	best, err := wpdb.Best(b.limit, func(depth int) ([]wpdb.Scored, error) {
+		return wpdb.SelectScored(ctx, s.db, `
 			SELECT g.user_id, g.at_most FROM {tally_gains} g FORCE INDEX (by_board) STRAIGHT_JOIN {users} u ON u.ID = g.user_id
-			WHERE g.period = ? AND g.at_most > 0 ORDER BY g.at_most DESC, g.user_id LIMIT ?
-		) best ORDER BY at_most DESC, user_id`, site.Start(b.period, s.db.Now()), int(b.period))
+			WHERE g.period = ? AND g.at_most > 0 ORDER BY g.at_most DESC, g.user_id LIMIT ?`, int(b.period), depth)
+	}, func(users []int64) ([]wpdb.Scored, error) {
+		return wpdb.SelectScored(ctx, s.db, `
+			SELECT l.user_id, SUM(l.delta) FROM {tally_ledger} l FORCE INDEX (by_earner)
+			WHERE l.user_id IN `+wpdb.In(users)+" AND l.at >= ? AND "+earned+" GROUP BY l.user_id", site.Start(b.period, s.db.Now()))
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -61,7 +61,8 @@ func (s *Store) pruneReactions(ctx context.Context, run *wpdb.Run) error {
 	cutoff := s.db.Now().Add(-guestMemory)
 	sweep := wpdb.Sweep{Name: "stats.reactions", Over: wpdb.Span{Table: "{tally_reactions}", ID: "post_id"}, Budget: reactionBudget}
 	return run.Sweep(ctx, sweep, func(chunk wpdb.Chunk) error {
-		expired := chunk.SQL(fmt.Sprintf("post_id BETWEEN :first AND :last AND LENGTH(visitor) = %d AND reacted_at <= ?", guestKeyBytes))
+		// Not BETWEEN: with equal ends, MariaDB would sort all of that post's reactions for each few that it releases.
+		expired := chunk.SQL(fmt.Sprintf("post_id >= :first AND post_id <= :last AND LENGTH(visitor) = %d AND reacted_at <= ?", guestKeyBytes))
 		n, err := wpdb.Value[int64](ctx, s.db, "SELECT COUNT(*) FROM {tally_reactions} WHERE "+expired, cutoff)
 		if err != nil {
 			return err

@@ -135,8 +135,9 @@ func (sh *sheet) disown(post int64, reaction Reaction) {
 
 // release makes the reactions that meet a condition anonymous, a few at a time: their rows go and the totals stay.
 func (s *Store) release(ctx context.Context, condition string, args ...any) error {
-	for {
-		found, err := selectChoices(ctx, s.db, condition+" LIMIT ?", append(slices.Clip(args), releaseRows)...)
+	for after := (pair{}); ; {
+		found, err := selectChoices(ctx, s.db, condition+" AND (post_id > ? OR post_id = ? AND visitor > ?) ORDER BY post_id, visitor LIMIT ?",
+			append(slices.Clip(args), after.post, after.post, []byte(after.visitor), releaseRows)...)
 		if err != nil || len(found) == 0 {
 			return err
 		}
@@ -144,6 +145,7 @@ func (s *Store) release(ctx context.Context, condition string, args ...any) erro
 		for i, row := range found {
 			posts[i], pairs[i] = row.post, row.pair
 		}
+		after = pairs[len(pairs)-1]
 		match, matchArgs := matchPairs(pairs)
 		err = s.change(ctx, posts, func(sh *sheet) error {
 			rows, err := selectChoices(ctx, sh.tx, match+" AND "+condition, append(matchArgs, args...)...)

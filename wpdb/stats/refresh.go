@@ -28,7 +28,7 @@ func (s *Store) refresh(ctx context.Context, run *wpdb.Run) error {
 		{wpdb.Sweep{Name: "stats.changed", Over: changed, Budget: changedBudget}, "post totals mirrored", s.unmirrored, mirror},
 		{wpdb.Sweep{Name: "stats.mirrors", Over: wpdb.Posts, Budget: mirrorBudget}, "mirrors of post totals repaired", s.misshown, mirror},
 		{
-			wpdb.Sweep{Name: "stats.ranks", Over: totalsRows, Budget: rankBudget}, "posts ranked",
+			wpdb.Sweep{Name: "stats.ranks", Over: totalsRows, Budget: rankBudget, Epoch: site.Epoch(s.db.Now())}, "posts ranked",
 			func(ctx context.Context, chunk wpdb.Chunk) ([]int64, error) { return s.looselyRanked(ctx, site, chunk) },
 			func(ctx context.Context, sh *sheet, posts []int64) error { return s.rerank(ctx, sh, site, posts) },
 		},

@@ -29,47 +29,48 @@ type Ranked struct {
 func (s *Store) Top(ctx context.Context, list List) ([]Ranked, error) { return s.lists.Get(ctx, list) }
 
 func (s *Store) loadTop(ctx context.Context, list List) ([]Ranked, error) {
-	query, args, err := s.candidatesQuery(ctx, list)
+	site, err := s.db.Site(ctx)
 	if err != nil {
 		return nil, err
 	}
-	best, err := wpdb.Best(ctx, s.db, list.Limit, query, args...)
+	var within *category
+	if list.Category != 0 {
+		if within, err = s.loadCategory(ctx, list.Category); err != nil {
+			return nil, err
+		}
+	}
+	best, err := wpdb.Best(list.Limit,
+		func(depth int) ([]wpdb.Scored, error) { return s.topBounds(ctx, site, list, within, depth) },
+		func(posts []int64) ([]wpdb.Scored, error) { return s.topCounts(ctx, site, list, within, posts) })
 	if err != nil {
 		return nil, err
 	}
 	return s.withTitles(ctx, best)
 }
 
-// candidatesQuery selects the list's posts for wpdb.Best.
-func (s *Store) candidatesQuery(ctx context.Context, list List) (query string, args []any, err error) {
-	site, err := s.db.Site(ctx)
-	if err != nil {
-		return "", nil, err
+// topBounds reads the whole site's list, in which a large category's best are near the top, until it would cost about as
+// much to read all of the category.
+func (s *Store) topBounds(ctx context.Context, site *wpdb.Site, list List, within *category, depth int) ([]wpdb.Scored, error) {
+	from := "{tally_ranks} r FORCE INDEX (by_list)"
+	if within != nil && within.size <= 2*int64(depth) {
+		from = within.table() + " c STRAIGHT_JOIN {tally_ranks} r FORCE INDEX (PRIMARY) ON r.post_id = c.object_id"
 	}
-	count := "SELECT " + string(list.By) + " FROM {tally_stats} WHERE post_id = best.post_id"
-	if list.Period != wpdb.AllTime {
-		count = "SELECT SUM(" + string(list.By) + ") FROM {tally_days} WHERE post_id = best.post_id AND day >= ?"
-		args = append(args, s.firstDay(site, list.Period))
-	}
-	from, inCategory := "{tally_ranks} r FORCE INDEX (by_list) STRAIGHT_JOIN {posts} p", ""
-	if list.Category != 0 {
-		terms, err := wpdb.Column[int64](ctx, s.db, `
-			WITH RECURSIVE tree AS (
-				SELECT term_taxonomy_id, term_id FROM {term_taxonomy} WHERE taxonomy = 'category' AND term_id = ?
-				UNION SELECT c.term_taxonomy_id, c.term_id FROM {term_taxonomy} c JOIN tree ON c.parent = tree.term_id WHERE c.taxonomy = 'category'
-			) SELECT term_taxonomy_id FROM tree`, list.Category)
-		if err != nil {
-			return "", nil, err
+	return wpdb.SelectScored(ctx, s.db, "SELECT r.post_id, r.at_most FROM "+from+` STRAIGHT_JOIN {posts} p ON p.ID = r.post_id
+		WHERE r.metric = ? AND r.period = ? AND r.at_most > 0 AND `+site.PublicPost("p")+" ORDER BY r.at_most DESC, r.post_id LIMIT ?",
+		string(list.By), int(list.Period), depth)
+}
+
+func (s *Store) topCounts(ctx context.Context, site *wpdb.Site, list List, within *category, posts []int64) (_ []wpdb.Scored, err error) {
+	if within != nil {
+		if posts, err = within.among(ctx, s.db, posts); err != nil {
+			return nil, err
 		}
-		// The server is left to choose, because a small category is best read from its own side.
-		from = "{tally_ranks} r JOIN {posts} p"
-		inCategory = " AND r.post_id IN (SELECT object_id FROM {term_relationships} WHERE term_taxonomy_id IN " + wpdb.In(terms) + ")"
 	}
-	return `SELECT post_id, at_most, COALESCE((` + count + `), 0) FROM (
-			SELECT r.post_id, r.at_most FROM ` + from + ` ON p.ID = r.post_id
-			WHERE r.metric = ? AND r.period = ? AND r.at_most > 0 AND ` + site.PublicPost("p") + inCategory + `
-			ORDER BY r.at_most DESC, r.post_id LIMIT ?
-		) best ORDER BY at_most DESC, post_id`, append(args, string(list.By), int(list.Period)), nil
+	if list.Period == wpdb.AllTime {
+		return wpdb.SelectScored(ctx, s.db, "SELECT post_id, "+string(list.By)+" FROM {tally_stats} WHERE post_id IN "+wpdb.In(posts))
+	}
+	return wpdb.SelectScored(ctx, s.db, "SELECT post_id, SUM("+string(list.By)+") FROM {tally_days} FORCE INDEX (PRIMARY) WHERE post_id IN "+
+		wpdb.In(posts)+" AND day >= ? GROUP BY post_id", s.firstDay(site, list.Period))
 }
 
 func (s *Store) withTitles(ctx context.Context, best []wpdb.Scored) ([]Ranked, error) {
