@@ -24,3 +24,7 @@ add_action('wp_ajax_nopriv_bench_stats', static function (): void {
         "SELECT post_id, meta_value AS views FROM $wpdb->postmeta WHERE post_id IN ($posts) AND meta_key = 'views'"
     )]);
 });
+
+add_action('wp_ajax_nopriv_bench_conditions', static function (): void {
+    wp_send_json(['opcache' => function_exists('opcache_get_status') && opcache_get_status(false) !== false]);
+});

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
+	"strings"
 	"time"
 
 	"wptally/jobs"
@@ -20,7 +22,7 @@ var defaultPeriods = map[wpdb.Job]time.Duration{
 // timeJobs runs each job as the scheduler would, without waiting for its turn, and spreads the database's processor
 // time over the job's period.
 func (v *survey) timeJobs(ctx context.Context, s *stage) error {
-	const runs = 3
+	const runs, day = 3, 24 * time.Hour
 	db, err := wpdb.Open(s.DSN(), s.Prefix, slog.Default())
 	if err != nil {
 		return err
@@ -33,17 +35,33 @@ func (v *survey) timeJobs(ctx context.Context, s *stage) error {
 			return err
 		}
 	}
-	for _, job := range wpdb.Jobs {
+	share := func(name string, job wpdb.Job, period time.Duration) error {
 		before := s.database.cpu()
 		for range runs {
 			if err := jobs.Run(ctx, db, set.All(), job, wpdb.RunOptions{}).Err(); err != nil {
 				return err
 			}
 		}
-		share := (s.database.cpu() - before).Seconds() / runs / defaultPeriods[job].Seconds()
-		v.jobShare = append(v.jobShare, named[float64]{string(job), share})
+		v.jobShare = append(v.jobShare, named[float64]{name, (s.database.cpu() - before).Seconds() / period.Seconds()})
+		return nil
 	}
-	return nil
+	// A day's first runs of refresh go over every post and member.
+	db.Now = func() time.Time { return time.Now().Add(day) }
+	start := time.Now()
+	if err := share("refresh after midnight", wpdb.Refresh, day); err != nil {
+		return err
+	}
+	v.afterMidnight = time.Since(start)
+	for _, job := range wpdb.Jobs {
+		if job == wpdb.Prune {
+			db.Now = time.Now // Tomorrow every mark would have expired.
+		}
+		if err := share(string(job), job, runs*defaultPeriods[job]); err != nil {
+			return err
+		}
+	}
+	_, err = s.command(ctx, io.Discard, "reconcile", "refresh") // Back to today's lists.
+	return err
 }
 
 // wordPressWrites lock the rows that WordPress would, mirrors included. They change nothing, so that their time is the
@@ -56,13 +74,19 @@ var wordPressWrites = []string{
 }
 
 // whileWordPressWrites runs work, and notes the longest that one of a stream of WordPress's writes takes meanwhile.
+// Few of those meet a locked row, so it also notes how long any row was locked.
 func (v *survey) whileWordPressWrites(s *stage, work func() error) error {
 	ended := make(chan error, 1)
 	go func() { ended <- work() }()
+	firstSeen, looks := map[string]time.Time{}, time.Tick(lookEvery)
 	for n, tick := 0, time.Tick(5*time.Millisecond); ; n++ {
 		select {
 		case err := <-ended:
 			return err
+		case <-looks:
+			if err := v.lookAtLocks(s, firstSeen); err != nil {
+				return cmp.Or(<-ended, err)
+			}
 		case <-tick:
 		}
 		for _, write := range wordPressWrites {
@@ -73,4 +97,18 @@ func (v *survey) whileWordPressWrites(s *stage, work func() error) error {
 			v.longestWait = max(v.longestWait, time.Since(start))
 		}
 	}
+}
+
+// lookEvery is just over the time for which the server keeps its list of transactions.
+const lookEvery = 110 * time.Millisecond
+
+func (v *survey) lookAtLocks(s *stage, firstSeen map[string]time.Time) error {
+	var open string
+	err := s.DB.QueryRow("SELECT COALESCE(GROUP_CONCAT(trx_id), '') FROM information_schema.INNODB_TRX WHERE trx_rows_locked > 0").Scan(&open)
+	for id := range strings.FieldsFuncSeq(open, func(r rune) bool { return r == ',' }) {
+		firstSeen[id] = cmp.Or(firstSeen[id], time.Now())
+		// It may have begun just after one look, and end just before another.
+		v.longestLock = max(v.longestLock, time.Since(firstSeen[id])+2*lookEvery)
+	}
+	return err
 }

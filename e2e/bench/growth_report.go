@@ -58,9 +58,13 @@ func printGrowth(small, large *survey) {
 		total += job.value
 	}
 	table(lines)
+	fmt.Printf("The first three runs of refresh after midnight take %.1f s on the small site, and %.1f s on the large.\n",
+		small.afterMidnight.Seconds(), large.afterMidnight.Seconds())
 	verdicts.judge(total < 0.02, "jobs use under 2%% of a core\t%.2f%%", 100*total)
 	wait := max(small.longestWait, large.longestWait)
 	verdicts.judge(wait < stall, "no WordPress write waits %s for a job\tlongest %.0f ms", stall, milliseconds(wait))
+	lock := max(small.longestLock, large.longestLock)
+	verdicts.judge(lock < stall, "no job holds a lock for %s\tunder %.0f ms", stall, milliseconds(lock))
 
 	for _, write := range large.inBurst {
 		longest := slices.Max(write.value)

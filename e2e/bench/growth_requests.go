@@ -39,6 +39,8 @@ func (s *stage) probes(firstComment int) []named[func(n int) call] {
 		{"leaderboard, 30d", get("/v1/leaderboard?period=30d")},
 		{"top views, all", get("/v1/top")},
 		{"top views, 30d", get("/v1/top?period=30d")},
+		{"top views, today", get("/v1/top?period=today")},
+		{"top views, category", get("/v1/top?period=7d&category=103")},
 		{"top likes, 7d", get("/v1/top?by=likes&period=7d")},
 	}
 }
@@ -86,9 +88,16 @@ func (v *survey) timeBurst(ctx context.Context, s *stage, duration time.Duration
 	if err != nil {
 		return err
 	}
+	checkStored, err := s.expectWrites(views)
+	if err != nil {
+		return err
+	}
 	ended := make(chan error, 1)
 	go func() {
-		_, err := burst.run(ctx, 256, duration)
+		result, err := burst.run(ctx, 256, duration)
+		if err == nil {
+			err = checkStored(result.Sent) // So none was refused either.
+		}
 		ended <- err
 	}()
 	v.inBurst = []named[[]time.Duration]{{name: "webhook"}, {name: "serial"}}

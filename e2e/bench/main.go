@@ -34,6 +34,10 @@ func main() {
 	flag.IntVar(&o.posts, "posts", 10_000, "on the smaller of those sites")
 	flag.StringVar(&o.binary, "binary", "", "the wptally to measure (default: built from this source tree)")
 	flag.Parse()
+	if flag.NArg() > 0 || o.duration < 10*time.Millisecond || o.rounds < 1 || o.posts < 100 {
+		fmt.Fprintln(os.Stderr, "bench: takes only flags, with -duration at least 10ms, -rounds at least 1 and -posts at least 100")
+		os.Exit(2)
+	}
 
 	measure := measureSpeed
 	if o.growth {

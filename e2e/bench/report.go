@@ -71,7 +71,7 @@ func (all *speeds) refused(t trial) (n int) {
 }
 
 func (all *speeds) print(o options) {
-	fmt.Printf("\nMedians of %d runs of %s. CPU is microseconds for each request.\n", o.rounds, o.duration)
+	fmt.Printf("\nMedians of %d runs of %s. CPU is microseconds for each request.\nThe database is %s.\n", o.rounds, o.duration, all.durability)
 	lines := []string{"work\trows\tconnections\ta second\tp99 ms\ttimes PHP\trefused\tsidecar CPU\tdatabase CPU"}
 	for _, t := range all.trials {
 		times := ""
@@ -98,8 +98,7 @@ func (all *speeds) targets() (verdicts targets) {
 		hot, crowded, spread := trial{w, false, 64}, trial{w, false, 256}, trial{w, true, 64}
 		beatsPHP(hot, 80)
 		if ratio, known := all.ratio(crowded, hot); known {
-			refused := all.refused(crowded)
-			verdicts.judge(ratio >= 1 && refused == 0, "%s: no slower than at 64, none refused\t%.0f%%, %d refused", crowded, 100*ratio, refused)
+			verdicts.judge(ratio >= 1, "%s: no slower than at 64\t%.0f%%", crowded, 100*ratio)
 		}
 		if ratio, known := all.ratio(spread, hot); known {
 			verdicts.judge(ratio >= 0.6, "%s: at least 60%% of the hot rate\t%.1f%%", spread, 100*ratio)
@@ -107,6 +106,11 @@ func (all *speeds) targets() (verdicts targets) {
 	}
 	beatsPHP(trial{stats, true, 64}, 200)
 	beatsPHP(trial{webhooks, true, 16}, 8)
+	refused := 0
+	for _, t := range all.trials {
+		refused += all.refused(t)
+	}
+	verdicts.judge(refused == 0, "no request is refused\t%d", refused)
 	verdicts.judge(all.peakMB < 100, "peak memory under 100 MB\t%.0f MB", all.peakMB)
 	return verdicts
 }

@@ -17,16 +17,17 @@ type sample struct {
 
 // speeds is what all rounds measured.
 type speeds struct {
-	trials  []trial
-	samples map[trial][]sample
-	peakMB  float64
+	trials     []trial
+	samples    map[trial][]sample
+	peakMB     float64
+	durability string
 }
 
 func measureSpeed(ctx context.Context, o options) error {
 	all := speeds{samples: map[trial][]sample{}}
 	all.trials = slices.DeleteFunc(trials(), func(t trial) bool { return !o.only.MatchString(t.String()) })
-	if len(all.trials) == 0 || o.rounds < 1 {
-		return errors.New("nothing to run: check -only and -rounds")
+	if len(all.trials) == 0 {
+		return errors.New(`-only matches no case: their names are like "view hot 64"`)
 	}
 	for round := range o.rounds {
 		progress("round %d of %d", round+1, o.rounds)
@@ -46,6 +47,9 @@ func (all *speeds) round(ctx context.Context, o options) error {
 	}
 	defer s.Close()
 	if err := s.warmUp(ctx); err != nil {
+		return err
+	}
+	if all.durability, err = s.durability(); err != nil {
 		return err
 	}
 	for number, t := range all.trials {
@@ -74,7 +78,10 @@ func (s *stage) warmUp(ctx context.Context) error {
 		return err
 	}
 	_, err = (&run{stage: s, trial: trial{phpWrite, true, 16}}).measure(ctx, 500*time.Millisecond)
-	return err
+	if err != nil {
+		return err
+	}
+	return s.checkConditions()
 }
 
 func (w *work) prepared(duration time.Duration) int {
@@ -87,7 +94,7 @@ func (r *run) measure(ctx context.Context, duration time.Duration) (result sampl
 	if err != nil {
 		return result, err
 	}
-	before, err := r.countStored()
+	checkStored, err := r.expectWrites(r.work)
 	if err != nil {
 		return result, err
 	}
@@ -96,11 +103,7 @@ func (r *run) measure(ctx context.Context, duration time.Duration) (result sampl
 		return result, err
 	}
 	result.sidecarCPU, result.databaseCPU = r.sidecar().cpu()-sidecarCPU, r.database.cpu()-databaseCPU
-	after, err := r.countStored()
-	if err == nil && r.stored != "" && after-before != result.acknowledged() {
-		err = fmt.Errorf("%d writes were acknowledged, but %d were stored", result.acknowledged(), after-before)
-	}
-	return result, err
+	return result, checkStored(result.acknowledged())
 }
 
 func (r *run) prepare(count int) (_ load, err error) {
@@ -116,9 +119,22 @@ func (r *run) prepare(count int) (_ load, err error) {
 	return prepareLoad(r.Dir, url, count, func(n int) call { return r.nth(r, n) })
 }
 
-func (r *run) countStored() (int, error) {
-	if r.stored == "" {
-		return 0, nil
+// expectWrites returns a function that fails unless the database has since gained exactly that many writes of a kind.
+func (s *stage) expectWrites(w *work) (check func(acknowledged int) error, err error) {
+	before := make([]int, len(w.stored))
+	for i, query := range w.stored {
+		if before[i], err = s.count(query); err != nil {
+			return nil, err
+		}
 	}
-	return r.count(r.stored)
+	return func(acknowledged int) error {
+		for i, query := range w.stored {
+			if after, err := s.count(query); err != nil {
+				return err
+			} else if after-before[i] != acknowledged {
+				return fmt.Errorf("%d writes were acknowledged, but %d were stored: %s", acknowledged, after-before[i], query)
+			}
+		}
+		return nil
+	}, nil
 }

@@ -19,8 +19,8 @@ type work struct {
 	ceiling int
 	// nth makes a run's nth request.
 	nth func(r *run, n int) call
-	// stored counts the writes that the database holds. It is empty for a read.
-	stored string
+	// stored has queries that each count the writes that the database holds. It is empty for a read.
+	stored []string
 }
 
 // A trial is one line of the report.
@@ -57,16 +57,18 @@ func (r *run) post(n int) int {
 
 const (
 	ajax        = "/wp-admin/admin-ajax.php?action="
-	storedViews = "SELECT COALESCE(SUM(views), 0) FROM wp_tally_stats"
+	storedVotes = "SELECT COUNT(*) FROM wp_tally_poll_votes"
 )
 
 var (
+	storedViews = []string{"SELECT COALESCE(SUM(views), 0) FROM wp_tally_stats", "SELECT COUNT(*) FROM wp_tally_view_marks"}
+
 	phpWrite = &work{
 		name: "php-write", viaNginx: true, ceiling: 5_000,
 		nth: func(r *run, n int) call {
 			return r.asGuest(http.MethodPost, fmt.Sprint(ajax, "bench_view&post=", r.post(n)), "")
 		},
-		stored: "SELECT SUM(meta_value) FROM wp_postmeta WHERE meta_key = 'views'",
+		stored: []string{"SELECT SUM(meta_value) FROM wp_postmeta WHERE meta_key = 'views'"},
 	}
 	phpRead = &work{
 		name: "php-read", viaNginx: true, ceiling: 5_000,
@@ -87,15 +89,16 @@ var (
 		},
 	}
 	likes = &work{
-		name: "like", baseline: phpWrite, ceiling: 50_000, stored: "SELECT COALESCE(SUM(likes), 0) FROM wp_tally_stats",
-		nth: func(r *run, n int) call { return r.like(r.post(n)) },
+		name: "like", baseline: phpWrite, ceiling: 50_000,
+		stored: []string{"SELECT COALESCE(SUM(likes), 0) FROM wp_tally_stats", "SELECT COUNT(*) FROM wp_tally_reactions"},
+		nth:    func(r *run, n int) call { return r.like(r.post(n)) },
 	}
 	votes = &work{
-		name: "vote", baseline: phpWrite, ceiling: 40_000, stored: "SELECT COUNT(*) FROM wp_tally_poll_votes",
+		name: "vote", baseline: phpWrite, ceiling: 40_000, stored: []string{storedVotes},
 		nth: func(r *run, n int) call { return r.vote(r.post(n), firstID+n*stride%r.members) },
 	}
 	serials = &work{
-		name: "serial", baseline: phpWrite, ceiling: 40_000, stored: "SELECT COUNT(*) FROM wp_tally_issues WHERE mode = 'live'",
+		name: "serial", baseline: phpWrite, ceiling: 40_000, stored: []string{"SELECT COUNT(*) FROM wp_tally_issues WHERE mode = 'live'"},
 		nth: func(r *run, n int) call {
 			if r.spread {
 				return r.serial(fmt.Sprint(counterKey, r.scatter(n)))
@@ -108,7 +111,7 @@ var (
 		nth: func(r *run, n int) call { return r.asGuest(http.MethodGet, "/v1/stats?posts="+r.thirtyPosts(n), "") },
 	}
 	webhooks = &work{
-		name: "webhook", baseline: phpWrite, ceiling: 8_000, stored: "SELECT COUNT(*) FROM wp_tally_ledger WHERE kind = 'credit'",
+		name: "webhook", baseline: phpWrite, ceiling: 8_000, stored: []string{"SELECT COUNT(*) FROM wp_tally_ledger WHERE kind = 'credit'"},
 		nth: func(r *run, n int) call { return r.webhook(r.firstComment + n) },
 	}
 
