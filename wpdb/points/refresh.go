@@ -9,7 +9,7 @@ import (
 
 // The job runs every minute by default. A member costs the server a look at each of their meta rows.
 const (
-	balanceBudget = 10_000
+	balanceBudget = 5_000
 	markerBudget  = 2_000
 )
 
