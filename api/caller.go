@@ -101,7 +101,7 @@ func (s *Server) checkUserExists(r *request) error {
 
 // newUserCheck batches the look-ups, because the answer may not be cached and every request with a token needs one.
 func newUserCheck(db *wpdb.DB) *batch.Batcher[int64, bool] {
-	return batch.New("users", func(ctx context.Context, ids []int64) ([]batch.Result[bool], error) {
+	return batch.New(db, "users", func(ctx context.Context, ids []int64) ([]batch.Result[bool], error) {
 		exists, err := wpdb.ExistingUsers(ctx, db, ids)
 		results := make([]batch.Result[bool], len(ids))
 		for i, id := range ids {

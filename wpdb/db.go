@@ -78,6 +78,9 @@ func (db *DB) Close() error { return errors.Join(db.reads.Close(), db.writes.Clo
 // Ping reports whether the server answers.
 func (db *DB) Ping(ctx context.Context) error { return db.reads.PingContext(ctx) }
 
+// OnCluster reports whether any connection so far has reached a Galera node.
+func (db *DB) OnCluster() bool { return db.onCluster.Load() }
+
 // Prefix is the site's table prefix, which is also part of some meta keys.
 func (db *DB) Prefix() string { return db.prefix }
 

@@ -36,7 +36,7 @@ func QueueSelect[T any](tx *Tx, fields func(*T) []any, receive func(T), query st
 func (tx *Tx) Send(ctx context.Context) error {
 	queued := tx.takeQueue()
 	together := max(len(queued), 1)
-	if tx.db.onCluster.Load() {
+	if tx.db.OnCluster() {
 		together = 1
 	}
 	for trip := range slices.Chunk(queued, together) {
@@ -49,7 +49,7 @@ func (tx *Tx) Send(ctx context.Context) error {
 
 // Query runs a read in the transaction, in one round trip with what is queued.
 func (tx *Tx) Query(ctx context.Context, query string, args ...any) (rows *sql.Rows, err error) {
-	if tx.db.onCluster.Load() || tx.failed != nil {
+	if tx.db.OnCluster() || tx.failed != nil {
 		if err := tx.Send(ctx); err != nil {
 			return nil, err
 		}
@@ -60,7 +60,7 @@ func (tx *Tx) Query(ctx context.Context, query string, args ...any) (rows *sql.R
 
 // Exec runs a write in the transaction now, after what is queued.
 func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (result sql.Result, err error) {
-	if tx.db.onCluster.Load() || tx.failed != nil || hasReads(tx.queued) {
+	if tx.db.OnCluster() || tx.failed != nil || hasReads(tx.queued) {
 		if err := tx.Send(ctx); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@
 //
 // Once as many calls wait as that flush holds, a second starts beside it. It reads while the first waits for the disk,
 // or waits at the first one's lock and goes on the moment that is free. Starting any sooner would only shrink the batches.
+// On a Galera node there is no second: it gains nothing there, and loses more races with other nodes.
 package batch
 
 import (
@@ -52,8 +53,12 @@ type Result[Out any] struct {
 // Flush handles items in order and returns a result for each. An error fails them all. Two may run at once.
 type Flush[In, Out any] func(ctx context.Context, items []In) ([]Result[Out], error)
 
+// Database is the one that a batcher's flushes use.
+type Database interface{ OnCluster() bool }
+
 // Batcher gathers calls for one Flush. It holds no goroutine while idle, and needs no closing.
 type Batcher[In, Out any] struct {
+	db    Database
 	flush Flush[In, Out]
 	// unrelated returns how many of the first waiting calls may overtake those being flushed.
 	unrelated func(waiting, flushing []*call[In, Out]) int
@@ -79,17 +84,17 @@ type call[In, Out any] struct {
 }
 
 // New returns a batcher. name labels its metrics.
-func New[In, Out any](name string, flush Flush[In, Out]) *Batcher[In, Out] {
+func New[In, Out any](db Database, name string, flush Flush[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{
-		flush: flush, size: sizes.WithLabelValues(name), depth: depths.WithLabelValues(name),
+		db: db, flush: flush, size: sizes.WithLabelValues(name), depth: depths.WithLabelValues(name),
 		unrelated: func(waiting, _ []*call[In, Out]) int { return len(waiting) },
 	}
 }
 
 // NewOrdered is New for items that set a value. Those with the same key take effect in the order of their calls, because
 // they are never in two flushes at once.
-func NewOrdered[In, Out any, Key comparable](name string, flush Flush[In, Out], key func(In) Key) *Batcher[In, Out] {
-	b := New(name, flush)
+func NewOrdered[In, Out any, Key comparable](db Database, name string, flush Flush[In, Out], key func(In) Key) *Batcher[In, Out] {
+	b := New(db, name, flush)
 	b.unrelated = func(waiting, flushing []*call[In, Out]) int {
 		taken := make(map[Key]bool, len(flushing))
 		for _, c := range flushing {
@@ -135,7 +140,7 @@ func (b *Batcher[In, Out]) enqueue(c *call[In, Out]) bool {
 }
 
 func (b *Batcher[In, Out]) isWorthStarting(beside *lane[In, Out]) bool {
-	return len(b.waiting) >= len(beside.flushing)
+	return len(beside.flushing) == 0 || len(b.waiting) >= len(beside.flushing) && !b.db.OnCluster()
 }
 
 func (b *Batcher[In, Out]) drain(own, other *lane[In, Out]) {

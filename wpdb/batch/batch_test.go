@@ -14,6 +14,10 @@ import (
 
 var errOdd = errors.New("odd")
 
+type cluster bool
+
+func (c cluster) OnCluster() bool { return bool(c) }
+
 // gated doubles even numbers and refuses odd ones. Each flush shows its items, then waits to be released.
 type gated struct {
 	*Batcher[int, int]
@@ -23,7 +27,7 @@ type gated struct {
 
 func newGated() gated {
 	g := gated{flushing: make(chan []int, MaxWaiting), release: make(chan struct{})}
-	g.Batcher = New("test", func(_ context.Context, items []int) ([]Result[int], error) {
+	g.Batcher = New(cluster(false), "test", func(_ context.Context, items []int) ([]Result[int], error) {
 		g.flushing <- items
 		<-g.release
 		results := make([]Result[int], len(items))
@@ -127,6 +131,20 @@ func TestASecondFlushWaitsForABatchAsLargeAsTheFirst(t *testing.T) {
 	})
 }
 
+func TestAClusterGetsOneFlushAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGated()
+		g.db = cluster(true)
+		defer close(g.release)
+		for range 5 {
+			g.start(t.Context())
+		}
+		require.Equal(t, []int{1}, g.begun())
+		g.endOne()
+		require.Equal(t, []int{4}, g.begun())
+	})
+}
+
 func TestACallIsDroppedOnlyBeforeItsFlush(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGated()
@@ -144,7 +162,7 @@ func TestACallIsDroppedOnlyBeforeItsFlush(t *testing.T) {
 func TestACallNeverOvertakesOneWithItsKey(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGated()
-		g.Batcher = NewOrdered("test", g.flush, func(item int) int { return item / 10 })
+		g.Batcher = NewOrdered(cluster(false), "test", g.flush, func(item int) int { return item / 10 })
 		defer close(g.release)
 		for _, item := range []int{10, 12, 20} {
 			go g.Do(t.Context(), item) //nolint:errcheck // Only the order is of interest.
@@ -157,7 +175,7 @@ func TestACallNeverOvertakesOneWithItsKey(t *testing.T) {
 }
 
 func TestNoCallIsLeftWaiting(t *testing.T) {
-	b := NewOrdered("test", func(_ context.Context, items []int) ([]Result[int], error) {
+	b := NewOrdered(cluster(false), "test", func(_ context.Context, items []int) ([]Result[int], error) {
 		runtime.Gosched()
 		return make([]Result[int], len(items)), nil
 	}, func(item int) int { return item % 7 })
@@ -174,7 +192,7 @@ func TestNoCallIsLeftWaiting(t *testing.T) {
 }
 
 func TestAFaultyFlushFailsItsCallsAndNoLaterOnes(t *testing.T) {
-	b := New("test", func(_ context.Context, items []string) ([]Result[string], error) {
+	b := New(cluster(false), "test", func(_ context.Context, items []string) ([]Result[string], error) {
 		switch items[0] {
 		case "panic":
 			panic("boom")

@@ -23,7 +23,7 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.signups = batch.New("signups", s.linkAll)
+	s.signups = batch.New(db, "signups", s.linkAll)
 	return s
 }
 

@@ -37,7 +37,7 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.deliveries = batch.New("points", s.settleTogether)
+	s.deliveries = batch.New(db, "points", s.settleTogether)
 	s.leaders = wpdb.NewRecent(len(periods)*MaxLeaders, s.loadLeaders)
 	s.field = wpdb.NewRecent(1, s.loadField)
 	return s

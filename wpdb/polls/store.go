@@ -24,7 +24,7 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.ballots = batch.NewOrdered("votes", s.flush, func(b ballot) voter { return b.voter })
+	s.ballots = batch.NewOrdered(db, "votes", s.flush, func(b ballot) voter { return b.voter })
 	return s
 }
 

@@ -23,7 +23,7 @@ type Store struct {
 // New returns the store. It touches neither the database nor stateDir.
 func New(db *wpdb.DB, stateDir string) *Store {
 	s := &Store{db: db, marks: &marks{db: db, stateDir: stateDir}}
-	s.requests = batch.New("serials", s.issueAll)
+	s.requests = batch.New(db, "serials", s.issueAll)
 	return s
 }
 

@@ -46,10 +46,10 @@ type Store struct {
 // New returns the store. It does not touch the database.
 func New(db *wpdb.DB) *Store {
 	s := &Store{db: db}
-	s.visits = batch.NewOrdered("stats", s.flush, func(v visit) pair { return v.pair })
+	s.visits = batch.NewOrdered(db, "stats", s.flush, func(v visit) pair { return v.pair })
 	s.settings = wpdb.NewRecent(1, func(ctx context.Context, _ struct{}) (Settings, error) { return s.StoredSettings(ctx) })
 	s.lists = wpdb.NewRecent(cachedLists, s.loadTop)
-	s.lookUps = batch.New("totals", s.lookUp)
+	s.lookUps = batch.New(db, "totals", s.lookUp)
 	s.totals.Store(newRecentTotals())
 	return s
 }
