@@ -9,7 +9,7 @@ dist:
 	set -e; for arch in $(ARCHITECTURES); do \
 		name=wptally-$(VERSION)-linux-$$arch; \
 		GOOS=linux GOARCH=$$arch $(RELEASE_BUILD) -o dist/$$name/wptally ./cmd/wptally; \
-		cp -r --parents README.md docs api/openapi.yaml deploy/wptally.service deploy/wptally.env dist/$$name; \
+		cp -r --parents README.md CHANGELOG.md docs api/openapi.yaml deploy/wptally.service deploy/wptally.env dist/$$name; \
 		tar -C dist --owner=0 --group=0 -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done
