@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"wptally/api/auth"
+	"wptally/api/problem"
 	"wptally/wpdb"
 	"wptally/wpdb/polls"
 )
@@ -36,8 +37,9 @@ func (s *Server) voteRoute(method string, serve handler) {
 			return nil, err
 		}
 		result, err := serve(r)
-		if errors.Is(err, wpdb.ErrUserNotFound) {
-			return nil, errUserDeleted
+		_, isMalformed := errors.AsType[*problem.Problem](err)
+		if _, isRefused := errors.AsType[*wpdb.Refusal](err); isRefused || isMalformed {
+			return nil, cmp.Or(s.checkUserExists(r), err) // A bad token comes before any other fault.
 		}
 		return result, err
 	})

@@ -60,6 +60,9 @@ func TestPollKeepsOneChangeableVote(t *testing.T) {
 	for _, poll := range []string{"difficulty", "other"} {
 		pollVote(a, post, deletedUser, poll, "easy").WantProblem(401, "invalid_token")
 	}
+	for _, body := range []string{`{`, `{}`} {
+		a.Call("PUT", path+"/vote", a.As(deletedUser), apitest.Body(body)).WantProblem(401, "invalid_token")
+	}
 	a.Call("DELETE", path+"/vote", apitest.Cookie(a.Token(deletedUser, auth.Member))).WantProblem(401, "invalid_token")
 	require.Equal(t, before, a.Checksums())
 
