@@ -47,6 +47,10 @@ func (s *stage) probes(firstComment int) []named[func(n int) call] {
 
 func (v *survey) timeRequests(ctx context.Context, s *stage, o options) error {
 	coldRequests := 2*o.rounds + 1
+	// Fresh entries slow /v1/me, and only on the small site would those of the first reconcile still be fresh.
+	if err := s.exec("UPDATE wp_tally_ledger SET at = at - INTERVAL 2 MINUTE WHERE at > NOW() - INTERVAL 2 MINUTE"); err != nil {
+		return err
+	}
 	if err := s.Sidecar.Start(); err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func measureSpeed(ctx context.Context, o options) error {
 	}
 	for round := range o.rounds {
 		progress("round %d of %d", round+1, o.rounds)
-		if err := all.round(ctx, o); err != nil {
+		if err := all.round(ctx, o, round); err != nil {
 			return err
 		}
 	}
@@ -40,12 +40,17 @@ func measureSpeed(ctx context.Context, o options) error {
 }
 
 // round runs each trial once, on a new site so that all rounds are alike.
-func (all *speeds) round(ctx context.Context, o options) error {
+func (all *speeds) round(ctx context.Context, o options, round int) error {
 	s, err := newStage(o, spreadWidth+len(all.trials), max(votes.prepared(o.duration), spreadWidth), spreadWidth)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
+	// With one period, the jobs would slow the same trial in every round.
+	period := fmt.Sprintf("=@every %ds", 60-7*(round%7))
+	if err := s.Sidecar.Start("WPTALLY_SCHEDULE_REFRESH"+period, "WPTALLY_SCHEDULE_REVERSE"+period); err != nil {
+		return err
+	}
 	if err := s.warmUp(ctx); err != nil {
 		return err
 	}
@@ -65,11 +70,8 @@ func (all *speeds) round(ctx context.Context, o options) error {
 	return err
 }
 
-// warmUp starts the sidecar, makes the counters, and has each PHP worker fill its caches.
+// warmUp makes the counters, and has each PHP worker fill its caches.
 func (s *stage) warmUp(ctx context.Context) error {
-	if err := s.Sidecar.Start(); err != nil {
-		return err
-	}
 	if err := s.openCounter(); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func newStage(o options, posts, members, width int) (*stage, error) {
 		MUPlugins: map[string]string{"baseline.php": baselinePlugin},
 		Binary:    o.binary,
 		NoSidecar: true,
-		// This job would pay for the comments that are waiting for their webhooks. The others run as usual.
+		// This job would pay for the comments that are waiting for their webhooks. The others run.
 		SidecarEnv: []string{"WPTALLY_SCHEDULE_CREDIT=off"},
 	})
 	if err != nil {

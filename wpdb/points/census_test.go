@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"wptally/wpdb"
+	"wptally/wpdb/points"
 	"wptally/wpdb/wpdbtest"
 )
 
@@ -89,4 +90,24 @@ func TestAnEntryThatCommitsAfterALaterOneIsCounted(t *testing.T) {
 	require.EqualValues(t, 291, f.position(low))
 	require.NoError(t, slow.Commit())
 	require.EqualValues(t, 292, f.position(low))
+}
+
+func TestOnlyTheFirstLowPositionReadsEveryMember(t *testing.T) {
+	f := installed(t)
+	f.Exec("INSERT INTO {users} (ID) SELECT n + 100 FROM " + wpdbtest.Series(9000))
+	f.Exec(`INSERT INTO {tally_accounts} (user_id, balance) SELECT ID, ID FROM {users};
+		INSERT INTO {tally_ledger} (user_id, kind, delta, balance, at) SELECT ID, 'opening', ID, ID, NOW() - INTERVAL 2 DAY FROM {users} ORDER BY ID;
+		ANALYZE TABLE {users}, {tally_accounts}, {tally_ledger}`)
+	ask := func(times int) int64 {
+		return f.RowsRead(func(db *wpdb.DB) {
+			store := points.New(db)
+			for range times {
+				store.ForgetPositions()
+				standing, err := store.Standing(t.Context(), 101)
+				require.NoError(t, err)
+				require.EqualValues(t, 9000, standing.Position)
+			}
+		})
+	}
+	require.Less(t, ask(2)-ask(1), int64(1000))
 }
