@@ -27,6 +27,10 @@ func (s *Site) Define(constants map[string]any) error {
 		return err
 	}
 	s.fpm.Kill()
+	// Workers that are still dying hold the old socket open, and it would pass for the new server's.
+	if err := os.Remove(s.path("php-fpm.sock")); err != nil {
+		return err
+	}
 	return s.startPHP()
 }
 
