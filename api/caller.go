@@ -15,9 +15,8 @@ import (
 const sessionCookie = "wptally_session"
 
 var (
-	errNoToken     = problem.New(http.StatusUnauthorized, "unauthorized", "This route needs a token: log in first.")
-	errNotMember   = problem.New(http.StatusForbidden, "forbidden", "This route is about a member, and the token names no user.")
-	errUserDeleted = badToken(errors.New("its user has been deleted"))
+	errNoToken   = problem.New(http.StatusUnauthorized, "unauthorized", "This route needs a token: log in first.")
+	errNotMember = problem.New(http.StatusForbidden, "forbidden", "This route is about a member, and the token names no user.")
 )
 
 func badToken(cause error) error {
@@ -96,7 +95,7 @@ func (s *Server) checkUserExists(r *request) error {
 		return err
 	}
 	r.caller = auth.Identity{}
-	return errUserDeleted
+	return badToken(errors.New("its user has been deleted"))
 }
 
 // newUserCheck batches the look-ups, because the answer may not be cached and every request with a token needs one.

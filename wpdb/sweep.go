@@ -19,11 +19,10 @@ type Sweep struct {
 
 const hurryFactor = 50
 
-// hurry is how far the runs have got since the epoch changed.
+// hurry is how far the runs have got since the epoch changed. After is 0 once they have reached the end.
 type hurry struct {
 	Epoch string `json:"epoch"`
 	After int64  `json:"after"`
-	Done  bool   `json:"done"`
 }
 
 // Sweep visits the whole span in a full run. A scheduled run visits the next Budget rows, starting over at the end, and
@@ -71,7 +70,7 @@ func (r *Run) hurry(ctx context.Context, sweep Sweep, visit func(Chunk) error) (
 	}
 	stored := Setting[hurry]{Name: "hurry." + sweep.Name}
 	progress, err := stored.Load(ctx, r.db)
-	if err != nil || progress.Epoch == sweep.Epoch && progress.Done {
+	if err != nil || progress.Epoch == sweep.Epoch && progress.After == 0 {
 		return false, err
 	}
 	if progress.Epoch != sweep.Epoch {
@@ -80,7 +79,6 @@ func (r *Run) hurry(ctx context.Context, sweep Sweep, visit func(Chunk) error) (
 	if progress.After, err = r.walk(ctx, sweep.Over, progress.After, hurryFactor*sweep.Budget, visit); err != nil || r.DryRun {
 		return true, err
 	}
-	progress.Done = progress.After == 0
 	return true, r.db.Tx(ctx, func(tx *Tx) error { return stored.Save(ctx, tx, progress) })
 }
 

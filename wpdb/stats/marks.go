@@ -3,7 +3,6 @@ package stats
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -12,13 +11,14 @@ import (
 
 // marks is who has been counted within the window. It is read and written under the posts' locks.
 type marks struct {
-	// live is when each pair was counted. It is the zero time for those that were added.
-	live  map[pair]time.Time
+	live  map[pair]bool
 	added []pair
+	// newest is the time of the latest mark that was read.
+	newest time.Time
 }
 
 func queueMarks(tx *wpdb.Tx, pairs []pair, windowStart time.Time) *marks {
-	m := &marks{live: make(map[pair]time.Time, len(pairs))}
+	m := &marks{live: make(map[pair]bool, len(pairs))}
 	if len(pairs) == 0 {
 		return m
 	}
@@ -27,24 +27,29 @@ func queueMarks(tx *wpdb.Tx, pairs []pair, windowStart time.Time) *marks {
 		pair
 		at time.Time
 	}
-	wpdb.QueueSelect(tx, func(k *mark) []any { return []any{&k.post, &k.visitor, &k.at} }, func(k mark) { m.live[k.pair] = k.at },
+	note := func(k mark) {
+		m.live[k.pair] = true
+		if k.at.After(m.newest) {
+			m.newest = k.at
+		}
+	}
+	wpdb.QueueSelect(tx, func(k *mark) []any { return []any{&k.post, &k.visitor, &k.at} }, note,
 		"SELECT post_id, visitor, viewed_at FROM {tally_view_marks} FORCE INDEX (PRIMARY) WHERE "+match+" AND viewed_at > ?", append(args, windowStart)...)
 	return m
 }
 
 // claim takes the pair's slot, and reports whether it was free.
 func (m *marks) claim(p pair) bool {
-	if _, isTaken := m.live[p]; isTaken {
+	if m.live[p] {
 		return false
 	}
-	m.live[p], m.added = time.Time{}, append(m.added, p)
+	m.live[p], m.added = true, append(m.added, p)
 	return true
 }
 
 func (m *marks) save(tx *wpdb.Tx, now time.Time) {
 	// A view that was refused may repeat one that is not on disk yet. Adding a mark makes the commit wait anyway.
-	isRecent := func(at time.Time) bool { return now.Sub(at) < wpdb.DiskLag }
-	if len(m.added) == 0 && slices.ContainsFunc(slices.Collect(maps.Values(m.live)), isRecent) {
+	if len(m.added) == 0 && now.Sub(m.newest) < wpdb.DiskLag {
 		tx.AwaitDisk()
 	}
 	// In the key's order, which is the one that prune locks in.
