@@ -10,8 +10,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"wptally/wpdb/bulk"
 	"wptally/wpdb/features"
 	"wptally/wpdb/ledger"
@@ -27,7 +25,7 @@ type adjustCommand struct {
 	Correction bool   `help:"Points that are taken also lower what members have earned. Use it to undo a mistake."`
 }
 
-func (c adjustCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c adjustCommand) Run(ctx context.Context, a *app) error {
 	file, err := c.read()
 	if err != nil {
 		return err
@@ -40,10 +38,10 @@ func (c adjustCommand) Run(ctx context.Context, a *app, line *kong.Context) erro
 			return err
 		}
 		if ignored := strings.Join(plan.IgnoredColumns, ", "); ignored != "" {
-			fmt.Fprintf(line.Stderr, "adjust: warning: these columns are ignored: %s\n", ignored)
+			fmt.Fprintf(a.errOut, "adjust: warning: these columns are ignored: %s\n", ignored)
 		}
 		if len(plan.Problems) > 0 {
-			return c.refuse(line.Stderr, plan.Problems)
+			return c.refuse(a.errOut, plan.Problems)
 		}
 		before := plan.Summary()
 		if c.DryRun {
@@ -72,9 +70,9 @@ func (c adjustCommand) read() ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, int64(bulk.CommandLimit.Bytes)+1))
 }
 
-func (c adjustCommand) refuse(log io.Writer, problems []bulk.Problem) error {
+func (c adjustCommand) refuse(out io.Writer, problems []bulk.Problem) error {
 	for _, problem := range problems[:min(len(problems), maxPrintedProblems)] {
-		fmt.Fprintln(log, problem)
+		fmt.Fprintln(out, problem)
 	}
 	return fmt.Errorf("%s was refused, and nothing was changed. Problems: %d", c.File, len(problems))
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
 
 	"wptally/wpdb/features"
@@ -37,9 +36,9 @@ func (c importCommand) options() imports.Options {
 // Validate is called by the parser.
 func (c importCommand) Validate() error { return c.options().Check() }
 
-func (c importCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c importCommand) Run(ctx context.Context, a *app) error {
 	return a.withSite(ctx, func(set *features.Set) error {
-		options, bars := c.options(), &progressBars{out: line.Stderr}
+		options, bars := c.options(), &progressBars{out: a.errOut}
 		options.Progress = bars.show
 		var warnings []string
 		options.Warn = func(warning string) { warnings = append(warnings, warning) }

@@ -42,9 +42,9 @@ type cli struct {
 // app is what each command's Run is given.
 type app struct {
 	settings
-	// out takes results; logs and progress go to log.
-	out io.Writer
-	log *slog.Logger
+	// out takes results, and errOut takes warnings and progress.
+	out, errOut io.Writer
+	log         *slog.Logger
 }
 
 // readSettingsThemselves keep the file out of this process's environment, which a site's PHP would inherit.
@@ -79,7 +79,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (exitCode
 		return 1
 	}
 
-	err = command.Run(&app{settings: line.settings, out: stdout, log: line.logger(stderr)})
+	err = command.Run(&app{settings: line.settings, out: stdout, errOut: stderr, log: line.logger(stderr)})
 	if err == nil {
 		return 0
 	}
