@@ -125,8 +125,8 @@ func (a account) mayWriteIn(dir string) bool {
 	return a.do(func() error { return unix.Faccessat(unix.AT_FDCWD, dir, unix.W_OK|unix.X_OK, unix.AT_EACCESS) }) == nil
 }
 
-// own makes cmd run as the account. Its own session keeps it from the terminal, which may be root's.
-func (a account) own(cmd *exec.Cmd, environment []string) *exec.Cmd {
+// applyTo makes cmd run as the account. Its own session keeps it from the terminal, which may be root's.
+func (a account) applyTo(cmd *exec.Cmd, environment []string) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: a.credential, Setsid: true}
 	cmd.Dir = "/"
 	cmd.Env = slices.Concat(environment, []string{"HOME=" + a.home, "USER=" + a.name, "LOGNAME=" + a.name})

@@ -100,7 +100,7 @@ func (b background) start(context.Context) error {
 		return err
 	}
 	defer log.Close()
-	cmd := b.user.own(exec.Command(b.program), environmentOf(b.variables))
+	cmd := b.user.applyTo(exec.Command(b.program), environmentOf(b.variables))
 	cmd.Args = append([]string{"wptally", "serve"}, b.serveFlags...)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{pidFile}
 	if err := errors.Join(pidFile.Truncate(0), cmd.Start()); err != nil {
@@ -121,7 +121,7 @@ func (b background) stop(ctx context.Context) error {
 		return fmt.Errorf("%s holds no process id", b.pidFile)
 	}
 	// The signal is sent as the user who could have written any id there.
-	kill := b.user.own(exec.CommandContext(ctx, "/bin/sh", "-c", `kill "$0"`, strconv.Itoa(pid)), nil)
+	kill := b.user.applyTo(exec.CommandContext(ctx, "/bin/sh", "-c", `kill "$0"`, strconv.Itoa(pid)), nil)
 	if output, err := kill.CombinedOutput(); err != nil && b.isRunning(ctx) {
 		return fmt.Errorf("stop process %d: %w: %s", pid, err, output)
 	}

@@ -32,7 +32,7 @@ func (in *installer) sidecarURL() string {
 	if current != "" && !in.settings.isNew() && listenOf(in.settings.before.Variables) == in.sidecar.listen {
 		return current
 	}
-	return sidecarURL(in.sidecar.listen, in.site.BlocksRequests)
+	return urlOfListen(in.sidecar.listen, in.site.BlocksRequests)
 }
 
 // changeConstants returns the step that gives the site these constants, or asks the user to.

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 )
 
 // runDoctor tries the settings before anything is changed. It runs as the service will: a database may let root in on
@@ -25,7 +23,7 @@ func (in *installer) runDoctor(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cmd := in.service.user.own(exec.CommandContext(ctx, program, "doctor"), environmentOf(variables))
+	cmd := in.service.user.applyTo(exec.CommandContext(ctx, program, "doctor"), environmentOf(variables))
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("nothing was changed, because wptally could not work here (doctor, run as %s: %w):\n%s",
@@ -41,12 +39,4 @@ func environmentOf(variables map[string]string) []string {
 		environment = append(environment, name+"="+value)
 	}
 	return append(environment, "WPTALLY_CONFIG="+os.DevNull)
-}
-
-// socketFolder is empty unless wptally listens on a socket.
-func socketFolder(listen string) string {
-	if socket, isSocket := strings.CutPrefix(listen, "unix:"); isSocket {
-		return filepath.Dir(socket)
-	}
-	return ""
 }

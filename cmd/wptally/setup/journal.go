@@ -92,7 +92,7 @@ func (j *journal) makeFolderFor(user account, dir string, mode fs.FileMode) erro
 	switch {
 	case user.credential == nil || exists(dir):
 		return j.makeFolder(dir, mode)
-	case isRootsAlone(dir):
+	case onlyRootCanChange(dir):
 		if err := j.makeFolder(dir, mode); err != nil {
 			return err
 		}

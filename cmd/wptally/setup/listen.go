@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -52,6 +53,14 @@ func listenOf(variables map[string]string) string {
 	return cmp.Or(variables["WPTALLY_LISTEN"], defaultListen)
 }
 
+// socketFolder is empty unless wptally listens on a socket.
+func socketFolder(listen string) string {
+	if socket, isSocket := strings.CutPrefix(listen, "unix:"); isSocket {
+		return filepath.Dir(socket)
+	}
+	return ""
+}
+
 // completeListen also takes a bare port, a socket's bare path, and a URL.
 func completeListen(typed string) string {
 	typed = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(typed), "http://"), "/")
@@ -76,7 +85,7 @@ func (in *installer) findListen(ctx context.Context) (string, error) {
 	for index, port := range ports {
 		candidate := in.sidecar
 		candidate.listen = "127.0.0.1:" + port
-		if in.isNeighbours(candidate.listen) {
+		if in.isTakenByNeighbour(candidate.listen) {
 			continue
 		}
 		if isFree(ctx, candidate.listen) {
@@ -104,8 +113,8 @@ func isFree(ctx context.Context, listen string) bool {
 	return !errors.Is(err, syscall.EADDRINUSE)
 }
 
-// sidecarURL is the WPTALLY_URL for a listen address. WP_HTTP_BLOCK_EXTERNAL lets only the name localhost through.
-func sidecarURL(listen string, blocksRequests bool) string {
+// urlOfListen is the WPTALLY_URL for a listen address. WP_HTTP_BLOCK_EXTERNAL lets only the name localhost through.
+func urlOfListen(listen string, blocksRequests bool) string {
 	if strings.HasPrefix(listen, "unix:") {
 		return listen
 	}

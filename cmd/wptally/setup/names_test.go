@@ -25,9 +25,9 @@ func TestAListenAddressMayBeTypedInSeveralWays(t *testing.T) {
 		"0.0.0.0:9000": "http://127.0.0.1:9000", ":9000": "http://127.0.0.1:9000", "[::1]:9000": "http://[::1]:9000",
 		"/run/wptally/api.sock": "unix:/run/wptally/api.sock", "unix:/run/a.sock": "unix:/run/a.sock",
 	} {
-		require.Equal(t, want, sidecarURL(completeListen(" "+typed+" "), false))
+		require.Equal(t, want, urlOfListen(completeListen(" "+typed+" "), false))
 	}
-	require.Equal(t, "http://localhost:9000", sidecarURL("127.0.0.1:9000", true))
+	require.Equal(t, "http://localhost:9000", urlOfListen("127.0.0.1:9000", true))
 }
 
 func TestAPortThatIsInUseIsPassedOver(t *testing.T) {

@@ -41,9 +41,9 @@ func (in *installer) neighbours() []settingsFile {
 	})
 }
 
-// isNeighbours says that another site has the address, even if its wptally is stopped just now.
-func (in *installer) isNeighbours(listen string) bool {
+// isTakenByNeighbour says that another site has the address, even if its wptally is stopped just now.
+func (in *installer) isTakenByNeighbour(listen string) bool {
 	return slices.ContainsFunc(in.neighbours(), func(file settingsFile) bool {
-		return sidecarURL(listenOf(file.Variables), false) == sidecarURL(listen, false)
+		return urlOfListen(listenOf(file.Variables), false) == urlOfListen(listen, false)
 	})
 }

@@ -47,7 +47,7 @@ func TestAnEmptyPasswordDoesNotEarnASiteTheSecret(t *testing.T) {
 			"\nWPTALLY_STATE_DIR="+stateDir+"\nWPTALLY_SECRET="+auth.NewSecret())
 		in := installer{site: site{Database: database{Name: "blog", Password: password}}}
 		in.settings = settingsIn(ownPlaces().settings)[0]
-		return in.checkSettingsAreThisSites()
+		return in.checkSettingsBelongToSite()
 	}
 	require.NoError(t, check("known", ownFolder+"/missing"))
 	require.NoError(t, check("", ownFolder))

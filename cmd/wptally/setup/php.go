@@ -48,7 +48,7 @@ func (in *installer) runPHP(ctx context.Context, script string, result any) erro
 
 	source := strings.TrimPrefix(string(start), "<?php") + strings.TrimPrefix(string(code), "<?php")
 	cmd := exec.CommandContext(ctx, in.PHP, "-d", "display_errors=stderr", "-r", source, "--", string(job))
-	in.owner.own(cmd, os.Environ()) // wp-config.php may read the environment.
+	in.owner.applyTo(cmd, os.Environ()) // wp-config.php may read the environment.
 	var output boundedBuffer
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles, cmd.WaitDelay = &output, &output, []*os.File{answers}, time.Second
 	runErr := cmd.Run()

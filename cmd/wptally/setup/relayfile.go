@@ -19,7 +19,7 @@ func (in *installer) planRelayFile(context.Context) error {
 		current, err = os.ReadFile(path)
 		return err
 	})
-	if !isRootsAlone(path) {
+	if !onlyRootCanChange(path) {
 		writer = in.owner
 	}
 	isProxied := in.site.Constants["WPTALLY_PUBLIC_URL"] != ""

@@ -152,7 +152,7 @@ func (in *installer) startAsBefore(ctx context.Context) error {
 func runTool(ctx context.Context, input, name string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	cmd := self().own(exec.CommandContext(ctx, name, args...), append(os.Environ(), "LC_ALL=C"))
+	cmd := self().applyTo(exec.CommandContext(ctx, name, args...), append(os.Environ(), "LC_ALL=C"))
 	cmd.Stdin, cmd.WaitDelay = strings.NewReader(input), time.Second
 	output, err := cmd.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -61,7 +61,7 @@ func (in *installer) chooseSettings(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := errors.Join(in.checkSettingsAreThisSites(), s.setDatabase(in.site.Database)); err != nil {
+	if err := errors.Join(in.checkSettingsBelongToSite(), s.setDatabase(in.site.Database)); err != nil {
 		return err
 	}
 	err := errors.Join(
@@ -98,7 +98,7 @@ func (in *installer) readSettings() error {
 	case isWithin(path, in.servedFolder()):
 		return fmt.Errorf("the web server could serve %s, which will hold the secret: "+
 			"name a file outside %s with --config", path, in.servedFolder())
-	case isRoot() && !isRootsAlone(filepath.Dir(path)):
+	case isRoot() && !onlyRootCanChange(filepath.Dir(path)):
 		return fmt.Errorf("others than root can change the folder of %s: name another file with --config, "+
 			"or run setup as the site's owner", path)
 	case earlier != "" && !exists(path):
@@ -113,9 +113,9 @@ func (in *installer) readSettings() error {
 	return nil
 }
 
-// checkSettingsAreThisSites keeps one site from being given another's secret. A name proves nothing, so the site must
+// checkSettingsBelongToSite keeps one site from being given another's secret. A name proves nothing, so the site must
 // already know the file's secret or its password.
-func (in *installer) checkSettingsAreThisSites() error {
+func (in *installer) checkSettingsBelongToSite() error {
 	s := &in.settings
 	named, err := s.database()
 	if err != nil || named.DBName == "" {

@@ -81,7 +81,8 @@ func (in *installer) planUnit(ctx context.Context, u unit) error {
 		return err
 	}
 	current, err := os.ReadFile(u.path)
-	if isSetups := strings.HasPrefix(string(current), unitHeading); err != nil || isSetups && string(current) != text {
+	isMissing, isFromSetup := err != nil, strings.HasPrefix(string(current), unitHeading)
+	if isMissing || isFromSetup && string(current) != text {
 		in.service.isOutdated = true
 		in.addStep("write "+u.path, func(ctx context.Context) error {
 			in.journal.onUndo(func(ctx context.Context) error { return u.systemctl(ctx, "daemon-reload") })
@@ -94,7 +95,7 @@ func (in *installer) planUnit(ctx context.Context, u unit) error {
 			return u.systemctl(ctx, "daemon-reload")
 		})
 	}
-	if err != nil || u.systemctl(ctx, "is-enabled", u.name) != nil {
+	if isMissing || u.systemctl(ctx, "is-enabled", u.name) != nil {
 		in.addStep("have systemd start "+u.name+" at boot", func(ctx context.Context) error {
 			in.journal.onUndo(func(ctx context.Context) error { return u.systemctl(ctx, "disable", u.name) })
 			return u.systemctl(ctx, "enable", u.name)

@@ -13,8 +13,8 @@ import (
 
 const maxLinks = 40
 
-// isRootsAlone says that only root can change what an absolute path leads to. The path need not exist.
-func isRootsAlone(path string) bool {
+// onlyRootCanChange is about what an absolute path leads to. The path need not exist.
+func onlyRootCanChange(path string) bool {
 	current, rest := "/", strings.Split(path, "/")
 	isShared := false
 	for links := 0; len(rest) > 0; {
@@ -47,15 +47,15 @@ func isRootsAlone(path string) bool {
 	return !isShared
 }
 
-// isFixed says that only root can put something else in the place of a folder, whoever owns the folder itself.
-func isFixed(dir string) bool {
+// onlyRootCanReplace says that no one else can put anything in the place of a folder, whoever owns the folder itself.
+func onlyRootCanReplace(dir string) bool {
 	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && isRootsAlone(filepath.Dir(dir))
+	return err == nil && info.IsDir() && onlyRootCanChange(filepath.Dir(dir))
 }
 
 // writerIn returns who writes in a folder that the site's PHP has named, and which may so be any folder.
 func (in *installer) writerIn(dir string) account {
-	if isRootsAlone(dir) && isWithin(dir, in.Dir) {
+	if onlyRootCanChange(dir) && isWithin(dir, in.Dir) {
 		return self()
 	}
 	return in.owner

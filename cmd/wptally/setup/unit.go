@@ -41,9 +41,9 @@ func unitText(v unitValues) (string, error) {
 	if credential := v.User.credential; credential != nil {
 		fields["System"], fields["User"], fields["Group"] = true, escapeSpecifiers(v.User.name), credential.Gid
 	}
-	// /run is emptied at each boot.
-	if below, isInRun := strings.CutPrefix(strings.TrimPrefix(v.SocketDir, "/var"), "/run/"); isInRun && isOurs(below) {
-		fields["RuntimeDirectory"] = quote(below)
+	// /run is emptied at each boot. systemd gets only our own folders there, because it deletes them at each stop.
+	if dir := strings.TrimPrefix(v.SocketDir, "/var"); strings.HasPrefix(dir, "/run/wptally") {
+		fields["RuntimeDirectory"] = quote(strings.TrimPrefix(dir, "/run/"))
 	} else if v.SocketDir != "" {
 		fields["Writable"] = quote(v.StateDir) + " " + quote(v.SocketDir)
 	}
@@ -51,8 +51,5 @@ func unitText(v unitValues) (string, error) {
 	err := unitTemplate.Execute(text, fields)
 	return unitHeading + text.String(), err
 }
-
-// isOurs keeps systemd from taking over, and at each stop deleting, a folder such as /run/php.
-func isOurs(runtimeFolder string) bool { return strings.HasPrefix(runtimeFolder, "wptally") }
 
 func escapeSpecifiers(text string) string { return strings.ReplaceAll(text, "%", "%%") }

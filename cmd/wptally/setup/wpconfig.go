@@ -90,14 +90,14 @@ func (c *wpConfig) use(operations func(*os.File, fs.FileInfo) error) error {
 		return operations(file, info)
 	}
 	isAny := func(fs.FileInfo) bool { return true }
-	isRootsOwn := func(info fs.FileInfo) bool {
+	isOwnedByRoot := func(info fs.FileInfo) bool {
 		return info.Mode().IsRegular() && statOf(info).Uid == 0 && statOf(info).Nlink == 1
 	}
-	if isRootsAlone(c.path) {
+	if onlyRootCanChange(c.path) {
 		return open(0, isAny)
 	}
-	if info, err := os.Lstat(c.path); err == nil && isRootsOwn(info) && isFixed(filepath.Dir(c.path)) {
-		return open(syscall.O_NOFOLLOW, isRootsOwn)
+	if info, err := os.Lstat(c.path); err == nil && isOwnedByRoot(info) && onlyRootCanReplace(filepath.Dir(c.path)) {
+		return open(syscall.O_NOFOLLOW, isOwnedByRoot)
 	}
 	return c.owner.do(func() error { return open(0, isAny) })
 }
