@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"wptally/wpdb"
 	"wptally/wpdb/wp"
-
-	"golang.org/x/time/rate"
 )
 
 // AdoptionStep takes over the rows that a span has when the step is first seen. Later rows are not history.

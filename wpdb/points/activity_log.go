@@ -26,7 +26,7 @@ func (s *Store) settleActivity(ctx context.Context, run *feature.Run) error {
 			if run.DryRun {
 				return s.settleCauses(ctx, run, s.decideLogged(ctx, ids))
 			}
-			return s.commitCauses(ctx, run, s.decideLogged(ctx, ids))
+			return s.commitCauses(ctx, run, s.decideLogged(ctx, ids)) // Even if no cause changes, the rows must go.
 		})
 		return err
 	})
@@ -76,8 +76,7 @@ func keyOf(a activity.Activity) (key causeKey, earner int64) {
 	if a.Kind == activity.Vote {
 		return causeKey{rule: VoteRule, objectID: a.PostID, poll: a.Poll, actor: a.UserID}, a.UserID
 	}
-	key = causeKey{rule: LikeReceived, objectID: a.PostID, actor: a.UserID}
-	return key, a.AuthorID
+	return causeKey{rule: LikeReceived, objectID: a.PostID, actor: a.UserID}, a.AuthorID
 }
 
 // changesOf leaves out likes of one's own posts, and of posts that have no author. It keeps their withdrawals, because

@@ -9,10 +9,6 @@ import (
 	"wptally/wpdb"
 )
 
-// causesWithEntries joins each cause c with the ledger's entries l for it.
-const causesWithEntries = `{tally_causes} c STRAIGHT_JOIN {tally_ledger} l FORCE INDEX (by_cause)
-	ON l.cause_id = c.id AND l.rule = CAST(c.rule AS BINARY)`
-
 var causeRows = wpdb.Span{Table: "{tally_causes}", ID: "id"}
 
 // sortedKeys returns the changes' distinct causes, in the order in which they are locked.
@@ -76,9 +72,10 @@ func loadCauseCredits(ctx context.Context, q wpdb.Querier, causes []*cause) erro
 		causeID int64
 		award
 	}
-	credits, err := wpdb.Select(ctx, q, func(c *credit) []any { return []any{&c.causeID, &c.pointType, &c.amount} },
-		"SELECT c.id, l.type, l.delta FROM "+causesWithEntries+" WHERE c.id IN (?) AND l.kind = 'credit' ORDER BY l.id",
-		ids)
+	credits, err := wpdb.Select(ctx, q, func(c *credit) []any { return []any{&c.causeID, &c.pointType, &c.amount} }, `
+		SELECT c.id, l.type, l.delta FROM {tally_causes} c STRAIGHT_JOIN {tally_ledger} l FORCE INDEX (by_cause)
+			ON l.cause_id = c.id AND l.rule = CAST(c.rule AS BINARY)
+		WHERE c.id IN (?) AND l.kind = 'credit' ORDER BY l.id`, ids)
 	for _, c := range credits {
 		byID[c.causeID].payment.paid = append(byID[c.causeID].payment.paid, c.award)
 	}

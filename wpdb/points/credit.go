@@ -20,8 +20,7 @@ const (
 )
 
 // credit settles the recorded transitions, and then what changed without one: first credits, restorations and held
-// comments. It also records what the old code has paid, which is not urgent,
-// because every policy looks for that itself.
+// comments. It also records what the old code has paid. That is not urgent, because every policy looks for it itself.
 func (s *Store) credit(ctx context.Context, run *feature.Run) error {
 	// First, or a newcomer under an old id would look as if it had been paid.
 	run.Try("identities", func() error { return s.identities.CompareAll(ctx, run) })

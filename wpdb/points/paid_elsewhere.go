@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wptally/wpdb"
-	"wptally/wpdb/feature"
 	"wptally/wpdb/ledger"
 )
 
@@ -62,7 +61,7 @@ var paidElsewherePolicy = policy{decide: func(s *settlement, seen snapshot, _ al
 }}
 
 func (s *Store) recordForeignSubjects(ctx context.Context, payments []ForeignPayment) error {
-	run := feature.NewRun(s.db, feature.RunOptions{})
+	run := s.newRun()
 	for _, object := range objects {
 		_, ids := idsOf(payments, object.rule())
 		unrecorded, err := wpdb.Column[int64](ctx, s.db, object.sql(`

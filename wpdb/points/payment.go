@@ -18,7 +18,7 @@ const backfillReason = "backfill"
 type payment struct {
 	rule Rule
 	user int64
-	// subject is the zero value for a registration. causeID is 0 for what a subject pays its own author.
+	// subject is zero for joining and for a site-wide poll. causeID is 0 for what a subject pays its own author.
 	subject Subject
 	causeID int64
 	// moves are the results that move points, in order. Credited can only be the first.
@@ -27,9 +27,9 @@ type payment struct {
 	due, paid []award
 
 	earnedAt time.Time
-	// order is the id of the transition or activity, for what was earned within one second.
+	// order sorts what was earned within one second.
 	order int64
-	// commenter and post are set for the rules about comments.
+	// commenter is set for the rules about comments, and post also for likes and votes.
 	commenter, post int64
 	isBackfill      bool
 	// limit names the limit that has taken an award out of due, if any.

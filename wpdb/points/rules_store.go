@@ -2,6 +2,7 @@ package points
 
 import (
 	"context"
+	"slices"
 
 	"wptally/wpdb"
 	"wptally/wpdb/activity"
@@ -93,13 +94,11 @@ func (s *Store) catchUp(ctx context.Context) error {
 	return nil
 }
 
-// changed leaves r's own lists as they are.
+// changed returns a copy. It leaves alone the lists that beganKeys reads, so that the two can be compared.
 func (r Rules) changed(change func(*Rules) error) (Rules, error) {
 	posts := r.Posts
 	r.Posts = nil
-	for _, list := range []*[]string{&r.CommentTypes, &r.PostStatuses} {
-		*list = append([]string{}, *list...)
-	}
+	r.CommentTypes, r.PostStatuses = slices.Clone(r.CommentTypes), slices.Clone(r.PostStatuses)
 	if err := change(&r); err != nil {
 		return r, err
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MemberCreated is the event of a user whom WordPress did not have before.
-	MemberCreated = "member.created"
+	// memberCreated is the event of a user whom WordPress did not have before.
+	memberCreated = "member.created"
 	// causesLock lets one transaction at a time settle causes, so that the log is settled in its order.
 	causesLock = "points.causes"
 )
@@ -99,7 +99,7 @@ func (s *Store) payCauses(ctx context.Context, tx *wpdb.Tx, site *wp.Site, rules
 	}
 	for _, c := range causes {
 		if c.next.rule == RegistrationRule && c.before.state == undecided {
-			accounts.Announce(c.next.user, MemberCreated, map[string]any{})
+			accounts.Announce(c.next.user, memberCreated, map[string]any{})
 		}
 	}
 	return accounts.Save(ctx)

@@ -53,14 +53,14 @@ func (s *settlement) isDue() bool {
 }
 
 func (s *settlement) count(run *feature.Run) {
-	plural := string(s.Object) + "s "
-	s.own.count(run, string(s.Object)+"s")
+	plural := string(s.Object) + "s"
+	s.own.count(run, plural)
 	s.share.count(run, namesInRuns[CommentReceived])
 	switch {
 	case len(s.moves) > 0:
 	case s.changesRecord():
-		run.Count(plural+"recorded, moving no points", 1)
+		run.Count(plural+" recorded, moving no points", 1)
 	case len(s.transitions) == 0:
-		run.Count(plural+"whose meta was written", 1)
+		run.Count(plural+" whose meta was written", 1)
 	}
 }

@@ -13,8 +13,8 @@ import (
 // The plugin adds a row to tally_transitions in the request that publishes, approves, marks as spam, trashes or
 // deletes. Settling goes through them in order and removes them, so a balance does not depend on when we look.
 
-// deletionTimeout is how long a post may take to delete.
-// After that, its missing comments count as deleted on their own.
+// deletionTimeout is how long a post may take to delete. After that, its missing comments count as deleted on their
+// own.
 const deletionTimeout = 24 * time.Hour
 
 var transitionRows = wpdb.Span{Table: "{tally_transitions}", ID: "id", Where: "status <> 'deleting'"}
@@ -113,12 +113,13 @@ func withoutTransitions(id string) string {
 
 func subjectFields(s *Subject) []any { return []any{&s.Object, &s.ID} }
 
-// settleTransitions settles everything that has a transition, oldest first.
+// settleTransitions settles everything that has a transition. Where a limit makes the order matter, settleAlone
+// keeps it.
 func (s *Store) settleTransitions(ctx context.Context, run *feature.Run) error {
 	return transitionRows.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
-		subjects, err := wpdb.Select(ctx, s.db, subjectFields, `
-			SELECT object, object_id FROM {tally_transitions} WHERE id BETWEEN ? AND ? AND status <> 'deleting'
-			GROUP BY object, object_id ORDER BY MIN(id)`, chunk.First, chunk.Last)
+		subjects, err := wpdb.Select(ctx, s.db, subjectFields,
+			"SELECT object, object_id FROM {tally_transitions} WHERE id BETWEEN ? AND ? AND status <> 'deleting'",
+			chunk.First, chunk.Last)
 		for _, object := range objects {
 			s.settleInRun(ctx, run, object, object.ids(subjects), normalPolicy)
 		}
