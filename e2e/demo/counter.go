@@ -16,16 +16,10 @@ var (
 	certificateScript string
 )
 
-func init() { pages = append(pages, addCounterPage, addBlanketPage) }
-
 // addCounterPage adds a live counter whose button leads to a certificate. The plugin knows nothing of the certificate.
 func addCounterPage(d *demo) error {
-	reply, err := d.Guest().Bearer(d.Token(0, "admin")).Do(http.MethodPut, "/tally/v1/admin/counters/thanks",
-		map[string]any{"name": "Supporters so far", "mode": "live", "current": 27})
+	err := d.send(adminPut("counters/thanks", `{"name": "Supporters so far", "mode": "live", "current": 27}`))
 	if err != nil {
-		return err
-	}
-	if err := reply.Decode(new(any)); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(d.Dir, "www", "certificate.php"), certificatePage, 0o600); err != nil {

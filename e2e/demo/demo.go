@@ -9,11 +9,6 @@ import (
 	"wptally/e2e/site"
 )
 
-// pages set up the other features, once the points have moved. A feature's file adds its own:
-//
-//	func init() { pages = append(pages, addPollPage) }
-var pages []func(*demo) error
-
 // demo is the running site with its cast.
 type demo struct {
 	*site.Site

@@ -2,8 +2,6 @@ package main
 
 import "wptally/e2e/site"
 
-func init() { pages = append(pages, addLeaderboardPage) }
-
 // addLeaderboardPage is made of blocks, so that it also shows them in the editor.
 func addLeaderboardPage(d *demo) error {
 	_, err := d.addPage(site.Post{Slug: "leaderboard", Title: "Leaderboard", Type: "page", Content: `

@@ -72,11 +72,11 @@ func run(ctx context.Context) error {
 }
 
 func (d *demo) setUp() error {
-	steps := slices.Concat(
-		[]func(*demo) error{(*demo).earnPoints, openCommunity, addHonours, addPatterns, addCorner},
-		pages,
-		[]func(*demo) error{settle, addListeners, addHome, addMenu},
-	)
+	steps := []func(*demo) error{
+		(*demo).earnPoints, openCommunity, addHonours, addPatterns, addCorner,
+		addCounterPage, addBlanketPage, addLeaderboardPage, addPollArchive, addPollPage, addStatsPage,
+		settle, addListeners, addHome, addMenu,
+	}
 	if siteOptions.Network != "" {
 		steps = slices.Concat([]func(*demo) error{keepPermalinks}, steps, []func(*demo) error{addSecondSite})
 	}

@@ -71,7 +71,7 @@ func (d *demo) earnPoints() (err error) {
 }
 
 func (d *demo) printNewEntries(out io.Writer) error {
-	admin := d.Guest().Bearer(d.Token(0, "admin"))
+	admin := d.client(0)
 	for _, l := range d.ledgers {
 		reply, err := admin.Do(http.MethodGet, fmt.Sprintf("/tally/v1/admin/users/%d/ledger", l.userID), nil)
 		if err != nil {

@@ -8,8 +8,6 @@ import (
 	"wptally/e2e/site"
 )
 
-func init() { pages = append(pages, addPollArchive, addPollPage) }
-
 const (
 	knitAlongPoll = `{"question": "What shall we knit together next?", "scope": "site", "voters": "anyone",
 		"max_choices": 2, "options": [{"key": "mittens", "label": "Mittens"}, {"key": "shawl", "label": "A lace shawl"},

@@ -7,8 +7,6 @@ import (
 	"wptally/e2e/site"
 )
 
-func init() { pages = append(pages, addStatsPage) }
-
 var like = map[string]string{"reaction": "like"}
 
 // addStatsPage sends a few guests, so that the bar and the list have something to show.
