@@ -23,11 +23,8 @@ func (s *Site) startRedis() error {
 		return nil
 	}
 	socket := s.path("redis.sock")
-	redis, err := s.launch("redis-server", daemon.Listening("unix", socket),
+	_, err := s.launch("redis-server", daemon.Listening("unix", socket),
 		"--port", "0", "--unixsocket", socket, "--save", "", "--dir", s.Dir)
-	if err == nil {
-		s.onClose(redis.Kill)
-	}
 	return err
 }
 
@@ -44,12 +41,8 @@ func (s *Site) startPHP() error {
 	if _, err := daemon.Find(name); err != nil {
 		name = "php-fpm"
 	}
-	fpm, err := s.launch(name, daemon.Listening("unix", s.path("php-fpm.sock")),
+	s.fpm, err = s.launch(name, daemon.Listening("unix", s.path("php-fpm.sock")),
 		"--nodaemonize", "--allow-to-run-as-root", "--fpm-config", s.path("php-fpm.conf"), "-d", "opcache.enable=1")
-	if err == nil {
-		s.fpm = fpm
-		s.onClose(fpm.Kill)
-	}
 	return err
 }
 
@@ -57,10 +50,7 @@ func (s *Site) startNginx() error {
 	if err := s.writeConfig("nginx.conf"); err != nil {
 		return err
 	}
-	nginx, err := s.launch("nginx", daemon.Listening("tcp", s.host()), "-p", s.Dir, "-c", s.path("nginx.conf"))
-	if err == nil {
-		s.onClose(nginx.Kill)
-	}
+	_, err := s.launch("nginx", daemon.Listening("tcp", s.host()), "-p", s.Dir, "-c", s.path("nginx.conf"))
 	return err
 }
 
@@ -69,6 +59,7 @@ func (s *Site) host() string {
 	return host
 }
 
+// launch starts a server that Close ends.
 func (s *Site) launch(name string, ready func() error, args ...string) (*daemon.Process, error) {
 	program, err := daemon.Find(name)
 	if err != nil {
@@ -78,6 +69,7 @@ func (s *Site) launch(name string, ready func() error, args ...string) (*daemon.
 	if err != nil {
 		return nil, err
 	}
+	s.onClose(process.Kill)
 	return process, process.Await(ready)
 }
 
