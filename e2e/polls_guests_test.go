@@ -43,7 +43,7 @@ func TestAGuestChoosesSeveralThenWatchesTheResultsAndLogsIn(t *testing.T) {
 	b.WaitText(".tally-poll-status", "Voters: 1 · Results are shown after you vote.")
 	b.Open("/crafts/") // That guest sent no id. This browser has stored none yet, and is still someone else.
 	b.WaitText(".tally-poll-status", "Voters: 1 · Results are shown after you vote.")
-	require.Empty(t, visibleTexts(b, ".tally-poll-bar, .tally-poll-percent, .tally-poll-login"))
+	require.Empty(t, visibleTexts(b, ".tally-poll-bar, .tally-poll-percent, .tally-poll .tally-login"))
 	require.Zero(t, browser.Eval[int](b, "localStorage.length"))
 	for _, option := range []string{"knit", "bead", "clay"} {
 		b.Click("[data-option=" + option + "]")

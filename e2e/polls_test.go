@@ -57,7 +57,7 @@ func TestPollOnACachedPageIsCurrentAndWorksByKeyboard(t *testing.T) {
 	b.Open("/hat/")
 	b.WaitText(".tally-poll-status", "No votes yet")
 	require.Empty(t, visibleTexts(b, ".tally-poll-bar, .tally-poll-percent"))
-	require.Equal(t, []string{"Log in to vote"}, visibleTexts(b, ".tally-poll-login"))
+	require.Equal(t, []string{"Log in to vote"}, visibleTexts(b, ".tally-poll .tally-login"))
 
 	s.vote(s.Admin, post, "difficulty", "hard")
 	s.adminPut("polls/difficulty", `{"question":"<b>难不难</b> & why?"}`)

@@ -167,7 +167,7 @@ func TestAMemberIsKnownToASidecarOnAnotherHostName(t *testing.T) {
 
 	s.php(`WP_Session_Tokens::get_instance($args[0])->destroy_all();`, editor.ID)
 	b.Click(".tally-poll-withdraw")
-	b.WaitFor(`!document.querySelector('.tally-poll-login').hidden`)
+	b.WaitFor(`!document.querySelector('.tally-poll .tally-login').hidden`)
 	openParts(b, "", "Log in", "1 0 0 none")
 	require.Equal(t, 2, s.renewals())
 }

@@ -112,7 +112,7 @@ func TestAPaidPartIsSoldBoughtTippedAndRefundedOnACachedPage(t *testing.T) {
 	waitForParts(b, 4)
 	require.NoFileExists(t, runs, "a guest's visit runs no PHP")
 	b.Screenshot("unlock-for-a-guest")
-	b.Follow(".tally-unlock-login")
+	b.Follow(".tally-unlock .tally-login")
 	fillLogin(b, member)
 	b.WaitText(".tally-unlock-balance", "You have 50 points.")
 

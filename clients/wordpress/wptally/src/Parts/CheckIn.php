@@ -67,8 +67,7 @@ final class CheckIn extends Part
 
     protected static function actions(array $settings): string
     {
-        return '<a class="tally-login" hidden>' . esc_html($settings['text']['login']) . '</a>'
-            . parent::actions($settings);
+        return self::loginLink($settings) . parent::actions($settings);
     }
 
     /**

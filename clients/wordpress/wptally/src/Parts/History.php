@@ -60,12 +60,8 @@ final class History extends Part
 
     protected static function actions(array $settings): string
     {
-        return sprintf(
-            '<a class="tally-login" hidden>%s</a>'
-            . '<button type="button" class="tally-button tally-history-more" hidden>%s</button>',
-            esc_html($settings['text']['login']),
-            esc_html($settings['text']['more'])
-        ) . parent::actions($settings);
+        return self::loginLink($settings) . self::hiddenButton('tally-history-more', $settings['text']['more'])
+            . parent::actions($settings);
     }
 
     /**

@@ -57,6 +57,6 @@ final class MyPoints extends Part
     {
         return '<bdi><span class="tally-balance">···</span> <span class="tally-rank" hidden></span>'
             . Honours::markup($settings['showsRank'], $settings['showsBadges'])
-            . '<a class="tally-login" hidden>' . esc_html($settings['text']['login']) . '</a></bdi>';
+            . self::loginLink($settings) . '</bdi>';
     }
 }

@@ -35,12 +35,6 @@ abstract class OfMember extends Part
         return null;
     }
 
-    /** @param array<string, mixed> $settings with `text` */
-    protected static function loginLink(array $settings): string
-    {
-        return '<a class="tally-login" hidden>' . esc_html($settings['text']['login']) . '</a>';
-    }
-
     /** On an author's archive, outside its loop, it is that author. */
     private static function author(): int
     {

@@ -63,6 +63,12 @@ abstract class Part
         return $given->reportMistakes() . ($settings === null ? '' : self::markup($settings));
     }
 
+    /** Whether some rendered HTML already has this part for a post. */
+    public static function isIn(string $html, int $postId): bool
+    {
+        return strpos($html, 'tally-' . static::NAME . "\" data-tally-post=\"$postId\"") !== false;
+    }
+
     /**
      * Turns the block's attributes into the shortcode's.
      *
@@ -91,8 +97,23 @@ abstract class Part
      */
     protected static function actions(array $settings): string
     {
-        $label = esc_html($settings['text']['retry']);
-        return "<button type=\"button\" class=\"tally-button tally-retry\" hidden>$label</button>";
+        return self::hiddenButton('tally-retry', $settings['text']['retry']);
+    }
+
+    /** A button that the script shows when it applies. */
+    protected static function hiddenButton(string $class, string $label): string
+    {
+        return "<button type=\"button\" class=\"tally-button $class\" hidden>" . esc_html($label) . '</button>';
+    }
+
+    /**
+     * The script shows it to a guest, and login-link.js gives it its address.
+     *
+     * @param array<string, mixed> $settings with `text`
+     */
+    protected static function loginLink(array $settings): string
+    {
+        return '<a class="tally-login" hidden>' . esc_html($settings['text']['login']) . '</a>';
     }
 
     /**

@@ -100,17 +100,12 @@ final class Poll extends Part
         return '<fieldset class="tally-poll-group"><legend><bdi class="tally-poll-question">···</bdi></legend>'
             . '<div class="tally-poll-hint" hidden></div>'
             . '<div class="tally-poll-options">' . str_repeat($option, self::PLACEHOLDERS) . '</div>'
-            . '<div><button type="button" class="tally-button tally-poll-send" hidden>'
-            . esc_html($settings['text']['send']) . '</button></div></fieldset>';
+            . '<div>' . self::hiddenButton('tally-poll-send', $settings['text']['send']) . '</div></fieldset>';
     }
 
     protected static function actions(array $settings): string
     {
-        return sprintf(
-            '<a class="tally-login tally-poll-login" hidden>%s</a>'
-            . '<button type="button" class="tally-button tally-poll-withdraw" hidden>%s</button>',
-            esc_html($settings['text']['login']),
-            esc_html($settings['text']['withdraw'])
-        ) . parent::actions($settings);
+        return self::loginLink($settings) . self::hiddenButton('tally-poll-withdraw', $settings['text']['withdraw'])
+            . parent::actions($settings);
     }
 }

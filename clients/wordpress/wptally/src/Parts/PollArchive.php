@@ -44,9 +44,6 @@ final class PollArchive extends Part
 
     protected static function actions(array $settings): string
     {
-        return sprintf(
-            '<button type="button" class="tally-button tally-poll-archive-more" hidden>%s</button>',
-            esc_html($settings['text']['more'])
-        ) . parent::actions($settings);
+        return self::hiddenButton('tally-poll-archive-more', $settings['text']['more']) . parent::actions($settings);
     }
 }

@@ -13,11 +13,6 @@ final class Stats extends Part
     public const NAME = 'stats';
     protected const ATTRIBUTES = ['id' => '', 'views' => '', 'like' => '', 'dislike' => ''];
 
-    public static function isIn(string $html, int $postId): bool
-    {
-        return strpos($html, "tally-stats\" data-tally-post=\"$postId\"") !== false;
-    }
-
     public static function editorText(): array
     {
         return [

@@ -14,11 +14,6 @@ final class Tip extends Part
     protected const ATTRIBUTES = ['id' => '', 'type' => PointType::BUILT_IN, 'amounts' => '', 'label' => ''];
     protected const HELPERS = ['login-link', 'words', 'issue-ids', 'tip-sender'];
 
-    public static function isIn(string $html, int $postId): bool
-    {
-        return strpos($html, "tally-tip\" data-tally-post=\"$postId\"") !== false;
-    }
-
     public static function editorText(): array
     {
         return [
@@ -97,7 +92,7 @@ final class Tip extends Part
             . "<input type=\"text\" class=\"tally-tip-$name\" autocomplete=\"off\" $more></label>";
         $cancel = $button('cancel', $text['cancel']);
         return '<div class="tally-tip-start">' . $button('open', $text['button'], ' disabled')
-            . "<a class=\"tally-login\" hidden>{$text['login']}</a></div>"
+            . self::loginLink($settings) . '</div>'
             . "<div class=\"tally-tip-form\" role=\"group\" aria-label=\"{$text['button']}\" hidden>"
             . "<div class=\"tally-tip-balance\"></div><div class=\"tally-tip-row\">$choices</div>"
             . '<div>' . $field('amount', 'inputmode="numeric" maxlength="16"') . '</div>'

@@ -12,17 +12,14 @@ final class Unlock extends Part
     protected const ATTRIBUTES = ['post' => ''];
     protected const HELPERS = ['words', 'login-link'];
 
-    public static function isIn(string $html, int $postId): bool
-    {
-        return strpos($html, "tally-unlock\" data-tally-post=\"$postId\"") !== false;
-    }
-
     /** A template may have it for every post, so a post without a paid part is no mistake unless it is named. */
     public static function render(array $attributes = [], int $postId = 0): string
     {
         if (empty($attributes['post'])) {
             $attributes['post'] = $postId ?: CurrentPost::id();
-            return PaidPart::exists($attributes['post']) ? parent::render($attributes, $postId) : '';
+            if (!PaidPart::exists($attributes['post'])) {
+                return '';
+            }
         }
         return parent::render($attributes, $postId);
     }
@@ -97,10 +94,9 @@ final class Unlock extends Part
             '<div class="tally-unlock-offer"><div class="tally-unlock-teaser">%s</div>'
             . '<div class="tally-unlock-action"><span class="tally-unlock-price" hidden></span>'
             . '<button type="button" class="tally-button tally-unlock-buy" disabled>···</button>'
-            . '<a class="tally-login tally-unlock-login" hidden>%s</a>'
-            . '<span class="tally-unlock-balance"></span></div></div>',
+            . '%s<span class="tally-unlock-balance"></span></div></div>',
             esc_html($settings['text']['teaser']),
-            esc_html($settings['text']['login'])
+            self::loginLink($settings)
         );
     }
 }
