@@ -8,3 +8,4 @@ defined('ABSPATH') || exit;
 
 Parts\CurrentPost::register();
 Parts\Page::register();
+PostText::register();

@@ -2,7 +2,7 @@
 
 namespace WPTally;
 
-use WPTally\Parts\CommentLike;
+use WPTally\Parts\{CommentLike, Page};
 
 /** Puts a like button under each comment, once the owner has turned that on. */
 final class CommentLikePlacement
@@ -29,8 +29,7 @@ final class CommentLikePlacement
 
     public static function isOn(): bool
     {
-        // Until it is saved, get_option() would cost every page a query.
-        return isset(wp_load_alloptions()[self::OPTION]) && get_option(self::OPTION);
+        return (bool) Database::autoloadedOption(self::OPTION);
     }
 
     /**
@@ -90,8 +89,7 @@ final class CommentLikePlacement
     private static function buttonFor(?\WP_Comment $comment): string
     {
         // Some themes fetch further comments through admin-ajax.php.
-        $isInPage = (did_action('template_redirect') || wp_doing_ajax()) && !doing_action('wp_head')
-            && !doing_filter('get_the_excerpt');
+        $isInPage = (did_action('template_redirect') || wp_doing_ajax()) && !Page::isInHeadOrExcerpt();
         $isWritten = $comment && !in_array($comment->comment_type, ['pingback', 'trackback'], true);
         return $isInPage && $isWritten ? CommentLike::render(['id' => $comment->comment_ID]) : '';
     }

@@ -54,6 +54,12 @@ final class Config
         return $proxy . self::sitePrefix() . '/v1';
     }
 
+    /** The path of the home page. A request to it goes to the host whose cookies the page has. */
+    public static function homePath(): string
+    {
+        return trailingslashit((string) wp_parse_url(get_option('home'), PHP_URL_PATH));
+    }
+
     /** What goes before a route to make it the current site's. */
     public static function sitePrefix(): string
     {

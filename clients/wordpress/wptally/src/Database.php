@@ -38,6 +38,16 @@ final class Database
         return $result;
     }
 
+    /**
+     * Reads an option that is saved with autoload. Until it is saved, get_option() would cost every page a query.
+     *
+     * @return mixed null if it was never saved
+     */
+    public static function autoloadedOption(string $name)
+    {
+        return isset(wp_load_alloptions()[$name]) ? get_option($name) : null;
+    }
+
     /** Whether one of the sidecar's tables has this many rows. A table that cannot be read counts as full. */
     public static function isFull(string $table, int $maxRows): bool
     {

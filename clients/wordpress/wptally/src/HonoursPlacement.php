@@ -29,15 +29,14 @@ final class HonoursPlacement
     /** @return array{places: string[], shown: string[], type: string} the places are `comments` and `bylines` */
     public static function settings(): array
     {
-        // Until it is saved, get_option() would cost every page a query.
-        return (isset(wp_load_alloptions()[self::OPTION]) ? (array) get_option(self::OPTION) : []) + self::DEFAULTS;
+        return (array) Database::autoloadedOption(self::OPTION) + self::DEFAULTS;
     }
 
     /** The element for one member, or nothing where no script of ours would fill it. */
     public static function placeFor(int $userId): string
     {
-        $isInPage = did_action('template_redirect') && !is_embed() && !doing_action('wp_head')
-            && !doing_filter('get_the_excerpt') && Page::runsScripts();
+        $isInPage = did_action('template_redirect') && !is_embed() && !Page::isInHeadOrExcerpt()
+            && Page::runsScripts();
         if ($userId <= 0 || !$isInPage) {
             return '';
         }

@@ -19,10 +19,9 @@ final class SessionRenewal
         }
     }
 
-    /** It has no host, so that it goes to the one whose cookies the page has. */
     public static function url(): string
     {
-        return trailingslashit((string) wp_parse_url(get_option('home'), PHP_URL_PATH)) . '?' . self::PARAMETER . '=1';
+        return Config::homePath() . '?' . self::PARAMETER . '=1';
     }
 
     public static function answer(): void

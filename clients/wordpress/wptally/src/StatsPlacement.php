@@ -17,7 +17,6 @@ final class StatsPlacement
 
     public static function register(): void
     {
-        PostText::register();
         add_action('wp_enqueue_scripts', [self::class, 'enqueueStyles']);
         // Not every template shows the post's text.
         add_action('wp_footer', static fn () => print(View::render()));
@@ -43,7 +42,7 @@ final class StatsPlacement
     /** A classic theme sends its head before the bar is rendered. */
     public static function enqueueStyles(): void
     {
-        $post = Page::ownPostId() ? get_post(Page::ownPostId()) : null;
+        $post = Page::ownPost();
         if (CountedPosts::has($post) && self::wantsBar($post) && Page::runsScripts()) {
             Page::enqueueStyles(Stats::styles());
         }
@@ -70,8 +69,8 @@ final class StatsPlacement
     private static function printTopicBar(string $position): void
     {
         // A shortcode can also show a topic on another post's page.
-        $topic = Page::ownPostId() && bbp_is_topic(Page::ownPostId()) ? get_post(Page::ownPostId()) : null;
-        if ($topic && self::wantsBar($topic) && self::settings()['position'] === $position) {
+        $topic = Page::ownPost();
+        if ($topic && bbp_is_topic($topic->ID) && self::wantsBar($topic) && self::settings()['position'] === $position) {
             echo Stats::render([], $topic->ID);
         }
     }
@@ -85,7 +84,7 @@ final class StatsPlacement
     /** These filters also run for descriptions, excerpts and admin screens, where a bar would become stray text. */
     private static function isPlaceFor(\WP_Post $post): bool
     {
-        if (is_admin() || is_embed() || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
+        if (is_admin() || is_embed() || Page::isInHeadOrExcerpt()) {
             return false;
         }
         $isContent = current_filter() === 'the_content';

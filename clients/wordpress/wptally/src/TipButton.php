@@ -27,8 +27,7 @@ final class TipButton
     /** @return array{type: string, post_types: string[], amounts: int[]} */
     public static function settings(): array
     {
-        // Asking for an option that was never saved would cost every page a query.
-        return (isset(wp_load_alloptions()[self::OPTION]) ? (array) get_option(self::OPTION) : []) + self::DEFAULTS;
+        return (array) Database::autoloadedOption(self::OPTION) + self::DEFAULTS;
     }
 
     /** @param array{type: string, post_types: string[], amounts: int[]} $settings */
@@ -82,14 +81,14 @@ final class TipButton
     private static function isOwnText(): bool
     {
         return get_the_ID() === Page::ownPostId() && PostText::isBeingFiltered()
-            && (in_the_loop() || wp_is_block_theme()) && !doing_action('wp_head') && !doing_filter('get_the_excerpt');
+            && (in_the_loop() || wp_is_block_theme()) && !Page::isInHeadOrExcerpt();
     }
 
     /** Nothing here costs a query that a counted post's page would not make anyway. */
     private static function render(): string
     {
         ['type' => $type, 'post_types' => $postTypes] = self::settings();
-        $post = Page::ownPostId() ? get_post(Page::ownPostId()) : null;
+        $post = Page::ownPost();
         $isWanted = CountedPosts::has($post) && in_array($post->post_type, $postTypes, true) && self::isAllowed();
         return $isWanted ? Tip::render(['type' => $type], $post->ID) : '';
     }

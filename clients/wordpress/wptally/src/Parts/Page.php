@@ -51,6 +51,19 @@ final class Page
         return $post instanceof \WP_Post && !post_password_required($post) ? $post->ID : 0;
     }
 
+    /** The post whose own page this is. */
+    public static function ownPost(): ?\WP_Post
+    {
+        // get_post(0) would give the global post.
+        return self::ownPostId() ? get_post(self::ownPostId()) : null;
+    }
+
+    /** Content filters also run for the head's description and for excerpts, where a part would be stray text. */
+    public static function isInHeadOrExcerpt(): bool
+    {
+        return doing_action('wp_head') || doing_filter('get_the_excerpt');
+    }
+
     public static function isPreview(): bool
     {
         return self::$editedPostId !== null || is_preview();
@@ -112,7 +125,7 @@ final class Page
     public static function enqueueStyles(array $names): string
     {
         $handles = array_map(static fn (string $name): string => Assets::style("parts/$name"), $names);
-        if (!$handles || !did_action('wp_head') || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
+        if (!$handles || !did_action('wp_head') || self::isInHeadOrExcerpt()) {
             return '';
         }
         ob_start();

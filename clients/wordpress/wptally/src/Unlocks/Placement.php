@@ -28,7 +28,7 @@ final class Placement
     {
         $post = get_post();
         $isOwnPage = $post && $post->ID === Page::ownPostId() && PostText::isBeingFiltered();
-        if (!is_string($content) || !$isOwnPage || doing_action('wp_head') || doing_filter('get_the_excerpt')) {
+        if (!is_string($content) || !$isOwnPage || Page::isInHeadOrExcerpt()) {
             return $content;
         }
         $isPlaced = self::isIn($post->post_content) || Unlock::isIn($content, $post->ID);

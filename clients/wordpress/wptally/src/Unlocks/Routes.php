@@ -2,6 +2,8 @@
 
 namespace WPTally\Unlocks;
 
+use WPTally\Config;
+
 /**
  * The only two ways out for a paid part. Apps use the REST API. A cached page has no nonce for that, so its script
  * sends a POST to the home page, as it does to renew a session.
@@ -26,11 +28,9 @@ final class Routes
         }
     }
 
-    /** It has no host, so that it goes to the one whose cookies the page has. */
     public static function pageUrl(int $postId): string
     {
-        $home = trailingslashit((string) wp_parse_url(get_option('home'), PHP_URL_PATH));
-        return add_query_arg(self::PARAMETER, $postId, $home);
+        return add_query_arg(self::PARAMETER, $postId, Config::homePath());
     }
 
     public static function answerApp(\WP_REST_Request $request): \WP_REST_Response
