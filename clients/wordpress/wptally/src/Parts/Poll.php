@@ -2,8 +2,7 @@
 
 namespace WPTally\Parts;
 
-use WPTally\Poll as BuiltInPoll;
-use WPTally\Polls\Words;
+use WPTally\Polls\{BuiltInPoll, Words};
 
 /** A poll. The options are buttons and not radios, whose arrow keys would cast a vote at every step. */
 final class Poll extends Part

@@ -4,9 +4,9 @@ namespace WPTally\Privacy;
 
 use WPTally\Admin\Points\{Entry, Ledger};
 use WPTally\Admin\PointTypes;
-use WPTally\Admin\Polls\Poll;
 use WPTally\Admin\Show;
 use WPTally\PointType;
+use WPTally\Polls\BuiltInPoll;
 
 /** Words a member's data as the screens do. What has no word here keeps the API's name. */
 final class Wording
@@ -100,7 +100,7 @@ final class Wording
     {
         $stored = (string) $row[$column];
         if ($column === 'question' || $column === 'label') {
-            return Poll::wording((string) $row['poll'])[$stored] ?? $stored;
+            return BuiltInPoll::wording((string) $row['poll'])[$stored] ?? $stored;
         }
         $isTime = $column === 'at' || substr($column, -3) === '_at';
         $keys = self::added($table)['values'][$column] ?? self::keys($column);

@@ -3,7 +3,7 @@
 namespace WPTally\Admin\Polls;
 
 use WPTally\Admin\{Api, Export, Form, Html, Menu, Screen, Show, Table};
-use WPTally\Polls\Words;
+use WPTally\Polls\{BuiltInPoll, Words};
 
 /** The polls, newest first, with search, closing and reopening. */
 final class Listing extends Screen
@@ -82,7 +82,7 @@ final class Listing extends Screen
         $url = static fn (string $view): string => Menu::url('polls', ['view' => $view, 'poll' => $key]);
         $button = static fn (string $do, string $label): Html => Table::button($label, ['do' => $do, 'poll' => $key]);
         $hasExpired = $poll['closes_at'] && strtotime($poll['closes_at']) <= time();
-        $isDeletable = !$poll['total'] && $key !== 'difficulty';
+        $isDeletable = !$poll['total'] && $key !== BuiltInPoll::KEY;
         return [
             'question' => [
                 Html::tag('strong', Html::link($url('edit'), $poll['question'], 'row-title')),

@@ -3,6 +3,7 @@
 namespace WPTally\Admin\Polls;
 
 use WPTally\Admin\{Failure, Html, Show};
+use WPTally\Polls\BuiltInPoll;
 
 /** What the poll screens share. */
 final class Poll
@@ -23,7 +24,7 @@ final class Poll
      */
     public static function translated(array $poll): array
     {
-        return self::reworded($poll, self::wording($poll['poll']));
+        return self::reworded($poll, BuiltInPoll::wording($poll['poll']));
     }
 
     /**
@@ -34,13 +35,7 @@ final class Poll
      */
     public static function untranslated(string $key, array $poll): array
     {
-        return self::reworded($poll, array_flip(self::wording($key)));
-    }
-
-    /** @return array<string, string> translations, by the text that is stored */
-    public static function wording(string $key): array
-    {
-        return \WPTally\Poll::wording($key);
+        return self::reworded($poll, array_flip(BuiltInPoll::wording($key)));
     }
 
     /**

@@ -2,6 +2,8 @@
 
 namespace WPTally\Admin\Polls;
 
+use WPTally\Polls\BuiltInPoll;
+
 /** Words the built-in poll in an export of votes as the screens do. The sidecar has only its English. */
 final class VotesFile
 {
@@ -16,7 +18,7 @@ final class VotesFile
         $isWhole = $copy && $columns && self::writeRow($copy, $columns);
         while ($isWhole && ($cells = self::readRow($csv))) {
             $vote = array_combine($columns, $cells);
-            $words = Poll::wording($vote['poll']);
+            $words = BuiltInPoll::wording($vote['poll']);
             foreach (['question', 'label'] as $column) {
                 $vote[$column] = $words[$vote[$column]] ?? $vote[$column];
             }

@@ -1,9 +1,9 @@
 <?php
 
-namespace WPTally;
+namespace WPTally\Polls;
 
 /** The poll that every site starts with. */
-final class Poll
+final class BuiltInPoll
 {
     public const KEY = 'difficulty';
 
