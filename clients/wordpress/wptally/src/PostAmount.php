@@ -2,6 +2,7 @@
 
 namespace WPTally;
 
+use WPTally\Admin\Limits;
 use WPTally\Network\Sites;
 
 /**
@@ -14,8 +15,7 @@ final class PostAmount
 {
     private const FILTER = 'wptally_post_points';
     private const HOLD = MINUTE_IN_SECONDS;
-    /** These are the sidecar's: its limit for a rule, and the rules that it has until the owner saves some. */
-    private const MAX_POINTS = 1000000;
+    /** The rules that the sidecar has until the owner saves some. */
     private const DEFAULT_RULES = ['posts' => ['post' => 10], 'post_statuses' => []];
 
     /** @var array<int, array<int, array<int, self>>> by site, post and row */
@@ -111,7 +111,7 @@ final class PostAmount
             return $this->byRule;
         }
         $number = is_string($points) ? trim($points) : $points;
-        return is_numeric($number) && $number <= self::MAX_POINTS ? (int) max(0, $number) : $this->byRule;
+        return is_numeric($number) && $number <= Limits::RULE_POINTS ? (int) max(0, $number) : $this->byRule;
     }
 
     /** @return array{posts: array<string, int>, post_statuses: string[]} the built-in type's, without the sidecar */

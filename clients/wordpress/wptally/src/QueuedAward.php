@@ -2,14 +2,13 @@
 
 namespace WPTally;
 
+use WPTally\Admin\Limits;
+
 /** Writes an award to the sidecar's queue in the database. It refuses now what the sidecar would refuse later. */
 final class QueuedAward
 {
     private const MAX_WAITING = 100000;
     private const WRITES_BETWEEN_COUNTS = 1000;
-    /** These are the sidecar's limits for an adjustment. */
-    private const MAX_POINTS = 1000000000;
-    private const MAX_REASON_LENGTH = 500;
 
     /** @var array<int, int> by site */
     private static array $writes = [];
@@ -27,17 +26,17 @@ final class QueuedAward
 
     private static function refusal(Adjustment $award, string $reason): ?\WP_Error
     {
-        if ($award->delta > self::MAX_POINTS) {
+        if ($award->delta > Limits::ADJUSTMENT) {
             /* translators: %d: a number */
-            $message = sprintf(__('One award can be at most %d points.', 'wptally'), self::MAX_POINTS);
+            $message = sprintf(__('One award can be at most %d points.', 'wptally'), Limits::ADJUSTMENT);
             return self::error('invalid_value', 422, $message);
         }
-        if (mb_strlen($reason, 'UTF-8') > self::MAX_REASON_LENGTH) {
+        if (mb_strlen($reason, 'UTF-8') > Limits::REASON_LENGTH) {
             /* translators: %d: a number */
-            $message = sprintf(__('The reason can have at most %d characters.', 'wptally'), self::MAX_REASON_LENGTH);
+            $message = sprintf(__('The reason can have at most %d characters.', 'wptally'), Limits::REASON_LENGTH);
             return self::error('invalid_value', 422, $message);
         }
-        if (!preg_match('/^[a-z0-9_-]{1,32}$/', $award->type)) {
+        if (!preg_match(PointType::KEY_PATTERN, $award->type)) {
             $message = __('A point type is named by its key, such as "points".', 'wptally');
             return self::error('point_type_not_found', 404, $message);
         }
