@@ -21,7 +21,7 @@ final class Refusal
     }
 
     /** @return array<string, string> by code */
-    private static function sentences(): array
+    public static function sentences(): array
     {
         return [
             'badge_not_found' => __('There is no badge with this key.', 'wptally'),
@@ -33,6 +33,7 @@ final class Refusal
             'point_type_in_use' => __('This type is in use, so it stays. Set its rules to 0 instead.', 'wptally'),
             'point_type_not_found' => __('There is no point type with this key.', 'wptally'),
             'poll_built_in' => __('The built-in poll cannot be deleted. Close it instead.', 'wptally'),
+            'poll_exists' => __('There is already a poll with this key.', 'wptally'),
             'poll_has_votes' => __('A poll that has votes cannot be deleted. Close it instead.', 'wptally'),
             'poll_not_found' => __('There is no poll with this key.', 'wptally'),
             'post_not_found' => __('This post is not published, or its type is not counted.', 'wptally'),

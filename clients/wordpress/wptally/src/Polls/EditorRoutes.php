@@ -2,8 +2,9 @@
 
 namespace WPTally\Polls;
 
-use WPTally\Admin\{Api, Failure, Input, Limits};
+use WPTally\Admin\{Api, Failure, Input, Limits, Refusal};
 use WPTally\Admin\Polls\{Options, Poll};
+use WPTally\Blocks\Choices;
 use WPTally\Parts\Page;
 
 /** Lets the Poll block find a poll, or make one. PHP asks the sidecar, and passes on no results. */
@@ -49,7 +50,7 @@ final class EditorRoutes
             $query = ['order' => 'newest', 'search' => $request['search'], 'limit' => self::PAGE_SIZE];
             $page = Api::get('/v1/admin/polls', $query);
         } catch (Failure $failure) {
-            return self::unavailable();
+            return Choices::unavailable();
         }
         $polls = $page['polls'];
         if (!in_array($request['chosen'], array_column($polls, 'poll'), true)) {
@@ -122,17 +123,7 @@ final class EditorRoutes
 
     private static function refusal(string $cause): \WP_Error
     {
-        $sentence = [
-            'duplicate_label' => __('Two options have the same label, so voters could not tell them apart.', 'wptally'),
-            'poll_exists' => __('There is already a poll with this key.', 'wptally'),
-            'too_many_polls' => __('This site has as many polls as it can have. Delete one first.', 'wptally'),
-        ][$cause] ?? null;
-        return $sentence ? new \WP_Error($cause, $sentence, ['status' => 409]) : self::unavailable();
-    }
-
-    /** The sidecar's own errors name its private address. */
-    private static function unavailable(): \WP_Error
-    {
-        return new \WP_Error('unavailable', __('wptally is not answering', 'wptally'), ['status' => 503]);
+        $sentence = Refusal::sentences()[$cause] ?? null;
+        return $sentence ? new \WP_Error($cause, $sentence, ['status' => 409]) : Choices::unavailable();
     }
 }

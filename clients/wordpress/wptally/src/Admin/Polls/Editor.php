@@ -2,7 +2,7 @@
 
 namespace WPTally\Admin\Polls;
 
-use WPTally\Admin\{Api, Failure, Form, Html, Input, Limits, Menu, Screen};
+use WPTally\Admin\{Api, Failure, Form, Html, Input, Limits, Menu, Refusal, Screen};
 
 /** Makes a poll, or edits one. */
 final class Editor extends Screen
@@ -69,7 +69,7 @@ final class Editor extends Screen
         } catch (Failure $failure) {
             $fixed = __('Where votes count is fixed for the built-in poll, and once there are votes.', 'wptally');
             throw [
-                'poll_exists' => Failure::inField('key', __('There is already a poll with this key.', 'wptally')),
+                'poll_exists' => Failure::inField('key', Refusal::sentences()['poll_exists']),
                 'scope_fixed' => Failure::inField('scope', $fixed),
             ][$failure->cause] ?? $failure;
         }
