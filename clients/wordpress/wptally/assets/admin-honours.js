@@ -25,14 +25,6 @@
     });
   }
 
-  const addRank = document.getElementById('wptally-add-rank');
-  addRank?.addEventListener('click', () => {
-    const [next, ...rest] = document.querySelectorAll('.wptally-ranks li[hidden]');
-    next.removeAttribute('hidden');
-    next.querySelector('label')?.control?.focus();
-    addRank.toggleAttribute('disabled', rest.length === 0);
-  });
-
   const metric = /** @type {HTMLSelectElement | null} */ (document.getElementById('wptally-metric'));
   if (!metric) return;
   const showWhatApplies = () => {

@@ -24,11 +24,12 @@
     });
   }
 
-  const addOption = document.getElementById('wptally-add-option');
-  addOption?.addEventListener('click', () => {
-    const [next, ...rest] = document.querySelectorAll('.wptally-options li[hidden]');
+  // The list of a poll's options, or of ranks, ends in spare rows that are hidden.
+  const addRow = document.querySelector('#wptally-add-option, #wptally-add-rank');
+  addRow?.addEventListener('click', () => {
+    const [next, ...rest] = document.querySelectorAll(':is(.wptally-options, .wptally-ranks) li[hidden]');
     next.removeAttribute('hidden');
-    next.querySelector('input')?.focus();
-    addOption.toggleAttribute('disabled', rest.length === 0);
+    /** @type {HTMLElement} */ (next.querySelector('input[type=text]')).focus();
+    addRow.toggleAttribute('disabled', rest.length === 0);
   });
 })();

@@ -107,6 +107,12 @@ final class Form
         return $this->number($name, _n_noop('hour', 'hours', 'wptally'));
     }
 
+    /** A list's search field. The hint is also its label. */
+    public function search(string $name, string $hint): Html
+    {
+        return $this->input($name, ['type' => 'search', 'class' => '', 'placeholder' => $hint, 'aria-label' => $hint]);
+    }
+
     public function textarea(string $name): Html
     {
         $attributes = ['rows' => 3] + $this->commonAttributes($name);

@@ -85,16 +85,18 @@ final class Dashboard extends Screen
     /** @param array<string, mixed> $status */
     private static function warnings(array $status): Html
     {
-        $notices = [];
-        if (!empty($status['unlisted_proxies'])) {
-            [$headline, $paragraphs] = Connection::explainProxies($status['unlisted_proxies']);
-            $notices[] = Show::notice('warning', Html::tag('strong', $headline), ...$paragraphs);
-        }
-        if (!empty($status['notices'])) {
-            [$headline, $paragraphs] = Connection::explainNotices($status['notices']);
-            $notices[] = Show::notice('warning', Html::tag('strong', $headline), ...$paragraphs);
-        }
-        return Html::join($notices);
+        return Html::join(
+            empty($status['unlisted_proxies'])
+                ? null
+                : self::warning(...Connection::explainProxies($status['unlisted_proxies'])),
+            empty($status['notices']) ? null : self::warning(...Connection::explainNotices($status['notices']))
+        );
+    }
+
+    /** @param array<string|Html> $paragraphs */
+    private static function warning(string $headline, array $paragraphs): Html
+    {
+        return Show::notice('warning', Html::tag('strong', $headline), ...$paragraphs);
     }
 
     /** @param array<array<string, mixed>> $jobs */
@@ -105,8 +107,8 @@ final class Dashboard extends Screen
             $problems = Jobs::problems($job);
             if ($problems) {
                 /* translators: %s: a job's name, such as "credit" */
-                $headline = Html::tag('strong', sprintf(__('The “%s” job needs attention', 'wptally'), $job['job']));
-                $notices[] = Show::notice('warning', $headline, ...$problems);
+                $headline = sprintf(__('The “%s” job needs attention', 'wptally'), $job['job']);
+                $notices[] = self::warning($headline, $problems);
             }
         }
         return Html::join($notices);
@@ -116,12 +118,10 @@ final class Dashboard extends Screen
     private static function connection(array $status): Html
     {
         $failure = Webhook::lastFailure();
+        /* translators: 1: such as "5 mins ago", 2: an error message */
+        $failed = __('The last one failed %1$s, which the jobs make up for. %2$s', 'wptally');
         $webhook = $failure
-            /* translators: 1: such as "5 mins ago", 2: an error message */
-            ? sprintf(__('The last one failed %1$s, which the jobs make up for. %2$s', 'wptally'), ...[
-                Show::ago($failure['at']),
-                $failure['detail'],
-            ])
+            ? sprintf($failed, Show::ago($failure['at']), $failure['detail'])
             : __('No failure', 'wptally');
         $facts = Show::facts([
             [__('Status', 'wptally'), Show::badge('good', __('Connected', 'wptally'))],

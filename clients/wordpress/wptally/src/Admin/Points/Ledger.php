@@ -90,15 +90,13 @@ final class Ledger extends Tab
     private function filters(string $faultyField = ''): Html
     {
         $form = new Form($this->query, $faultyField);
-        $text = static fn (string $name, string $hint): Html
-            => $form->input($name, ['type' => 'search', 'class' => '', 'placeholder' => $hint, 'aria-label' => $hint]);
         $day = static fn (string $name, string $label): Html
             => Html::tag('label', "$label ", $form->input($name, ['type' => 'date', 'class' => '']));
         return Form::get('points', Html::tag(
             'div.wptally-filters',
             $this->query->key('type') === '' ? null : Form::hidden('type', $this->query->key('type')),
-            $text('s', __('Name, title or reason', 'wptally')),
-            $text('member', __('Member', 'wptally')),
+            $form->search('s', __('Name, title or reason', 'wptally')),
+            $form->search('member', __('Member', 'wptally')),
             $form->select('kind', __('Kind', 'wptally'), ['' => __('All kinds', 'wptally')] + self::kinds()),
             $form->select('object', __('For', 'wptally'), [
                 '' => __('For anything', 'wptally'),

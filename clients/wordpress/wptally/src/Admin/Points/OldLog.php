@@ -58,8 +58,6 @@ final class OldLog extends Tab
 
     private function search(string $faultyField = ''): Html
     {
-        $hint = __('Member', 'wptally');
-        $attributes = ['type' => 'search', 'class' => '', 'placeholder' => $hint, 'aria-label' => $hint];
         $purpose = __('A member’s history in the plugin that you used before. It changes no balance.', 'wptally');
         return Html::join(
             Html::tag('div', ['style' => 'clear: both'], Show::paragraphs($purpose)),
@@ -67,7 +65,7 @@ final class OldLog extends Tab
                 'div.wptally-filters',
                 Form::hidden('view', self::VIEW),
                 Form::hidden('type', $this->pointType()->key),
-                (new Form($this->query, $faultyField))->input('member', $attributes),
+                (new Form($this->query, $faultyField))->search('member', __('Member', 'wptally')),
                 Html::tag('button.button', __('Show', 'wptally'))
             ))
         );

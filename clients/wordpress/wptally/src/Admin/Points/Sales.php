@@ -63,15 +63,12 @@ final class Sales extends Tab
     private function filters(string $faultyField = ''): Html
     {
         $form = new Form($this->query, $faultyField);
-        $hints = ['member' => __('Buyer', 'wptally'), 'post' => __('Post ID or address', 'wptally')];
-        $fields = [];
-        foreach ($hints as $name => $hint) {
-            $attributes = ['type' => 'search', 'class' => '', 'placeholder' => $hint, 'aria-label' => $hint];
-            $fields[] = $form->input($name, $attributes);
-        }
-        $button = Html::tag('button.button', ['id' => 'wptally-filter'], __('Filter', 'wptally'));
-        $filters = Html::tag('div.wptally-filters', $fields, $button);
-        return Form::get('points', Form::hidden('view', self::VIEW), $filters);
+        return Form::get('points', Form::hidden('view', self::VIEW), Html::tag(
+            'div.wptally-filters',
+            $form->search('member', __('Buyer', 'wptally')),
+            $form->search('post', __('Post ID or address', 'wptally')),
+            Html::tag('button.button', ['id' => 'wptally-filter'], __('Filter', 'wptally'))
+        ));
     }
 
     /**

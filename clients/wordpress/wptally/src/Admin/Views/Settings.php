@@ -68,11 +68,11 @@ final class Settings extends Screen
             throw $failure;
         }
         Changes::onSetting('post_types'); // A type that is now counted needs its links.
-        $position = $this->posted->raw('bar[position]');
+        $position = $typed->raw('bar[position]');
         update_option(StatsPlacement::OPTION, [
             'position' => in_array($position, StatsPlacement::POSITIONS, true) ? $position : 'after',
-            'post_types' => array_map('sanitize_key', $this->posted->choices('bar[post_types]')),
-            'lists' => $this->posted->isOn('bar[lists]'),
+            'post_types' => array_map('sanitize_key', $typed->choices('bar[post_types]')),
+            'lists' => $typed->isOn('bar[lists]'),
         ]);
         return [__('Settings saved.', 'wptally'), Menu::url('views')];
     }
