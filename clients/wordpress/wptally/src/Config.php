@@ -61,7 +61,7 @@ final class Config
     }
 
     /** What goes before a route to make it the current site's. */
-    public static function sitePrefix(): string
+    private static function sitePrefix(): string
     {
         return is_main_site() ? '' : '/sites/' . get_current_blog_id();
     }

@@ -9,12 +9,11 @@ tallyParts.leaderboard = (part) => {
       const { position, user_id, name, points, is_me } = member;
       // The sidecar calls a member without a public name "Member 7".
       const shownName = name === `Member ${user_id}` ? part.text('unnamed', String(user_id)) : name;
-      const score = type.name ? tallyWords.amount(part, points, type) : part.text('points', points);
       row.ariaCurrent = is_me ? 'true' : null;
       part.set('.tally-position', { textContent: part.number(position) }, row);
       part.set('.tally-name', { textContent: shownName }, row);
       part.set('.tally-you', { hidden: !is_me }, row);
-      part.set('.tally-score', { textContent: score }, row);
+      part.set('.tally-score', { textContent: tallyWords.amount(part, points, type) }, row);
       tallyHonours.draw(part, row, member);
     });
     if (members.length) return undefined;

@@ -2,7 +2,7 @@
 
 namespace WPTally\Parts;
 
-use WPTally\{Plural, PointType};
+use WPTally\PointType;
 
 /** The members with the most points. */
 final class Leaderboard extends Ranking
@@ -37,8 +37,6 @@ final class Leaderboard extends Ranking
     protected static function text(array $settings): array
     {
         return [
-            /* translators: %s: a number of points */
-            'points' => Plural::forScript(_n_noop('%s point', '%s points', 'wptally')),
             /* translators: %s: the id of a user who has no public name */
             'unnamed' => __('Member %s', 'wptally'),
             'you' => _x('(you)', 'marks one’s own row on the leaderboard', 'wptally'),

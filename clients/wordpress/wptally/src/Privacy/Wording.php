@@ -48,7 +48,6 @@ final class Wording
             'reactions' => __('Likes and dislikes', 'wptally'),
             'cleared_reactions' => __('Likes and dislikes taken back', 'wptally'),
             'views' => __('Recent views', 'wptally'),
-            'issues' => __('Serial numbers', 'wptally'),
             'wechat' => __('WeChat login', 'wptally'),
             'preserved' => __('Values that could not be read', 'wptally'),
         ][$table] ?? $table;

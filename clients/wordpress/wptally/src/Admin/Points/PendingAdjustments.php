@@ -4,7 +4,6 @@ namespace WPTally\Admin\Points;
 
 use WPTally\Admin\{Api, Connection, Failure, Html, Members, PointTypes, Show};
 use WPTally\Network\Sites;
-use WPTally\PointType;
 
 /**
  * The current admin's adjustments whose result is not known. Each is noted before it is sent, so that a later page
@@ -13,9 +12,6 @@ use WPTally\PointType;
 final class PendingAdjustments
 {
     private const MAX = 10;
-
-    /** What an adjustment lacks that an older version of the plugin noted. */
-    private const DEFAULTS = ['type' => PointType::BUILT_IN, 'rule' => ''];
 
     /** A request's token has expired by then, so it can no longer arrive. */
     private const MAX_DELAY = 10 * MINUTE_IN_SECONDS;
@@ -35,7 +31,7 @@ final class PendingAdjustments
     public static function remove(string $key, array $adjustment): void
     {
         foreach (self::all() as $pending) {
-            if ($pending['key'] === $key && $pending['adjustment'] + self::DEFAULTS === $adjustment + self::DEFAULTS) {
+            if ($pending['key'] === $key && $pending['adjustment'] === $adjustment) {
                 delete_user_meta(get_current_user_id(), self::metaKey(), wp_slash($pending));
             }
         }
@@ -49,7 +45,7 @@ final class PendingAdjustments
     public static function keyOf(array $adjustment): ?string
     {
         foreach (self::all() as $pending) {
-            if ($pending['adjustment'] + self::DEFAULTS === $adjustment) {
+            if ($pending['adjustment'] === $adjustment) {
                 return $pending['key'];
             }
         }
@@ -77,7 +73,7 @@ final class PendingAdjustments
     {
         return Html::join(array_map(static function (array $pending): Html {
             [$tone, $headline] = self::settle($pending['key'], $pending['adjustment'], $pending['at']);
-            $what = self::describe($pending['adjustment'] + self::DEFAULTS);
+            $what = self::describe($pending['adjustment']);
             return Show::notice($tone, Html::tag('strong', $headline), $what);
         }, self::all()));
     }
