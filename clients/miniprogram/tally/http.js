@@ -24,7 +24,7 @@ let loggingIn;
 /** @type {{ error: TallyError, until: number } | undefined} */
 let loginPause;
 
-/** A failed call. `code` is the API's, or `network` or `login_failed` with a `status` of 0. */
+/** A failed call. `code` is the API's or `bad_reply`. With a `status` of 0, no reply came or nothing was sent. */
 class TallyError extends Error {
   /** @param {number} status @param {string} code @param {string} message @param {number} [retryAfter] seconds */
   constructor(status, code, message, retryAfter) {

@@ -52,7 +52,7 @@ function wptally_spend_points(int $userId, $points, string $reason, string $key,
 }
 
 /**
- * Is wptally_award_points() without waiting: the sidecar makes the award within a minute, or when it is back.
+ * Like wptally_award_points(), but it does not wait. The sidecar makes the award within a minute, or when it is back.
  * The two functions share their keys.
  *
  * @param int|string $points a whole number above 0

@@ -44,8 +44,8 @@ final class SessionCookie
     /**
      * Sets the cookie for the present login, role, secret, site and path.
      *
-     * @param mixed $sent the browser's cookie, to leave it alone if it is current. That WordPress gets it does not mean
-     *     that the sidecar does: its path may have changed since.
+     * @param mixed $sent the browser's cookie, which is left alone if it is current. Leave it out to set the cookie in
+     *     any case: one with an old path may reach WordPress and not the sidecar.
      * @return string|\WP_Error|null the token, or null for a guest
      */
     public static function renew($sent = null)

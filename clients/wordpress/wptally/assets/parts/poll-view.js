@@ -1,7 +1,7 @@
 // What a poll and the archive of polls share. polls.d.ts describes it.
 globalThis.tallyPollView = (() => {
   const STORAGE_KEY = 'wptally-voter';
-  // Sent before a vote too, or the reply would have the ballot of a program that voted from this address without an id.
+  // Reads send it too. Without an id, a guest would see the ballot of someone else at their address.
   const newId = Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(16).padStart(8, '0')).join('');
 
   const storedId = () => {

@@ -40,7 +40,7 @@ final class Readers
             $state->isScanning() ? __('Tally is still checking which posts are withheld.', 'wptally') : '',
             Html::link(Menu::url('views') . '#wptally-privacy', __('Choose who sees titles and names', 'wptally')),
         ];
-        // The first can leak. The second hides the lists from visitors who have passed the wall.
+        // Public lists on a closed site can leak. A detected wall can hide the lists from visitors who have passed it.
         $needsAttention = ($readers === 'everyone' && $state->readers !== 'everyone')
             || ($chosen === 'auto' && ($readers === 'staff' || $state->reason === 'password'));
         return [$needsAttention ? 'recommended' : 'good', $headline, $paragraphs];

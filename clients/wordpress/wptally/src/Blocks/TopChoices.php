@@ -8,7 +8,7 @@ use WPTally\Parts\{Page, TopFilter};
 /** What the Top Posts block can filter by. WordPress's own routes leave out whatever does not set `show_in_rest`. */
 final class TopChoices
 {
-    /** Of terms or authors. The editor searches for any others. */
+    /** The most terms or authors in one reply. The editor finds the others by searching. */
     private const MAX_CHOICES = 100;
 
     public static function addRoutes(): void

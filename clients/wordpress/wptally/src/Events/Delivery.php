@@ -7,7 +7,7 @@ use WPTally\Network\Sites;
 use WPTally\Sidecar;
 
 /**
- * One run, which pulls events from the sidecar and fires them. The sidecar refuses a staging copy, so that fires none.
+ * One run, which pulls events from the sidecar and fires them. A staging copy fires none: the sidecar refuses it.
  *
  * An attempt is saved as failed before the listeners are called, so it counts even if one of them ends PHP. An event
  * that failed waits for the next run, and only its own member's events wait behind it.

@@ -125,7 +125,7 @@ final class Schedule
         if ($view->isGuest && $view->wasServed) {
             return $view->postId && Posts::isPageRefused($view->postId);
         }
-        // That a member is served proves nothing, because they may have paid for it.
+        // A page that a member was shown proves nothing, because they may have paid for it.
         $isReader = $view->isGuest === $isPublic;
         return $isReader && $view->wasRefused && !($view->postId && Posts::isPageRefused($view->postId));
     }

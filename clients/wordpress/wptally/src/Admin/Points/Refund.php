@@ -10,7 +10,11 @@ final class Refund extends Tab
     public const VIEW = 'refund';
     public const UNDER = 'ledger';
 
-    /** @param array<string, mixed> $sale an imported one was not paid here, so there is only the right to take back */
+    /**
+     * An imported sale was not paid here, so only the right to read can be taken back.
+     *
+     * @param array<string, mixed> $sale
+     */
     public static function verb(array $sale): string
     {
         return $sale['price'] ? _x('Refund', 'verb', 'wptally') : __('Lock again', 'wptally');
