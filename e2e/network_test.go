@@ -167,6 +167,38 @@ func TestChangesUnderSwitchToBlogCountForThatSite(t *testing.T) {
 	main.requireSettled(ann)
 }
 
+func TestPartsOfTwoSitesOnOnePageEachAskTheirOwnSite(t *testing.T) {
+	t.Parallel()
+	main, sites := newNetwork(t, site.Options{MUPlugins: map[string]string{"second.php": `<?php
+		add_shortcode('second', function ($attributes, $content) {
+			switch_to_blog(2);
+			$html = do_shortcode($content);
+			restore_current_blog();
+			return "<div id='second'>$html</div>";
+		});`}}, "/second")
+	second := sites[0]
+	const comment = 5000
+	for rank, s := range map[string]*testSite{"Knitter": main, "Weaver": second} {
+		s.adminPut("ranks", fmt.Sprintf(`{"ranks":[{"key":"first","name":%q,"min":0}]}`, rank))
+		s.exec("UPDATE {p}comments SET comment_ID = ? WHERE comment_ID = ?",
+			comment, s.comment(s.post(site.Post{Title: "Discussed"}), site.Member{}, "1"))
+	}
+	parts := fmt.Sprintf(`[tally_rank user="%d"] [tally_comment_like id=%d]`, main.Admin.ID, comment)
+	page := main.post(site.Post{Title: "Both", Content: "<div id='main'>" + parts + "</div>[second]" + parts + "[/second]"})
+
+	b := main.browser()
+	b.Open(main.permalink(page))
+	waitForParts(b, 5) // With the post's own bar.
+	b.Click("#second .tally-comment-like-button")
+	eventually(t, 1, func() int {
+		return sqlValue[int](second, "SELECT COALESCE(SUM(likes), 0) FROM {p}tally_comment_stats")
+	})
+	b.Reload()
+	waitForParts(b, 5)
+	require.Equal(t, []string{"Knitter", "0", "Weaver", "1"},
+		visibleTexts(b, ":is(#main, #second) :is(.tally-rank-name, .tally-count)"))
+}
+
 func TestASingleSiteThatBecomesANetworkKeepsItsData(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, site.Options{})

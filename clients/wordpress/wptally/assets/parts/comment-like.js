@@ -4,21 +4,24 @@
 
   const BUTTON = '.tally-comment-like-button';
   const MAX_COMMENTS = 100;
-  /** @type {{comments: Set<number>, reply: Promise<{comments: Likes[]}>, isExplained?: boolean} | undefined} */
-  let nextRequest;
+  /** @type {Map<string, {comments: Set<number>, reply: Promise<{comments: Likes[]}>, isExplained?: boolean}>} */
+  const batches = new Map(); // by API, because each site of a network has its own
 
   /** Parts that ask at the same moment share a request. @param {TallyPart} part */
   const joinRequest = (part) => {
-    if (!nextRequest || nextRequest.comments.size === MAX_COMMENTS) {
+    const { api, comment } = part.settings;
+    let batch = batches.get(api);
+    if (!batch || batch.comments.size === MAX_COMMENTS) {
       const comments = new Set();
       const reply = new Promise((resolve) => setTimeout(resolve)).then(() => {
-        nextRequest = undefined;
+        batches.delete(api);
         return part.request(`/comment-stats?comments=${[...comments]}`);
       });
-      nextRequest = { comments, reply };
+      batch = { comments, reply };
+      batches.set(api, batch);
     }
-    nextRequest.comments.add(part.settings.comment);
-    return nextRequest;
+    batch.comments.add(comment);
+    return batch;
   };
 
   tallyParts['comment-like'] = (part) => {

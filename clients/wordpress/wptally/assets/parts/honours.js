@@ -2,7 +2,7 @@
 globalThis.tallyHonours = (() => {
   const MAX_MEMBERS = 100;
   const MAX_BESIDE_NAME = 5;
-  /** @type {Map<string, {users: Set<number>, reply: Promise<{members: TallyMember[]}>}>} the next request, by type */
+  /** @type {Map<string, {users: Set<number>, reply: Promise<{members: TallyMember[]}>}>} by API and type */
   const batches = new Map();
 
   /** @type {typeof tallyHonours.drawImage} */
@@ -30,17 +30,18 @@ globalThis.tallyHonours = (() => {
         .request(part.settings.type ? `/me?type=${part.settings.type}` : '/me')
         .catch((problem) => (problem.status === 401 ? null : Promise.reject(problem))),
     async readMember(part, user) {
-      const { type = '' } = part.settings;
-      let batch = batches.get(type);
+      const { api, type = '' } = part.settings;
+      const key = `${api} ${type}`; // Each site of a network has its own API.
+      let batch = batches.get(key);
       if (!batch || (batch.users.size === MAX_MEMBERS && !batch.users.has(user))) {
         const users = new Set();
         // The short wait lets the rest of the page add its members.
         const reply = new Promise((resolve) => setTimeout(resolve)).then(() => {
-          batches.delete(type);
+          batches.delete(key);
           return part.request(`/members?ids=${[...users]}&type=${type}`);
         });
         batch = { users, reply };
-        batches.set(type, batch);
+        batches.set(key, batch);
       }
       batch.users.add(user);
       return (await batch.reply).members.find((member) => member.user_id === user);
