@@ -148,6 +148,18 @@ func TestRanksAndBadgesShowOnACachedPage(t *testing.T) {
 	require.Contains(t, s.shortcodeAs(ann.ID, `[tally_rank user="ann"]`), "must be me, author, or the ID of a user")
 }
 
+func TestTheEditorPreviewsTheRankOfEachListedPostsAuthor(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{})
+	ann := s.member("Ann", "author")
+	preview := phpValue[string](s, `wp_set_current_user($args[0]);
+		$request = new WP_REST_Request('GET', '/wptally/v1/preview');
+		$request->set_query_params(
+			['part' => 'rank', 'attributes' => '{"user":"author"}', 'post' => $args[1], 'in_list' => true]);
+		return html_entity_decode(rest_do_request($request)->data['html']);`, s.Admin.ID, s.publish(ann))
+	require.Contains(t, preview, fmt.Sprintf(`{"user":%d,`, ann.ID))
+}
+
 func TestTheOwnerMakesRanksAndBadgesInWPAdmin(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, site.Options{})

@@ -107,7 +107,7 @@ final class Attributes
     {
         $text = $this->text($name);
         $isNamed = $this->has($name);
-        $id = $isNamed ? (int) $text : ($this->postId ?: CurrentPost::id());
+        $id = $isNamed ? (int) $text : $this->currentPostId();
         if (($id > 0 && CountedPosts::has(get_post($id))) || Page::previews($id)) {
             return $id;
         }
@@ -116,6 +116,12 @@ final class Attributes
             $this->addMistake(sprintf(__('No published post that is counted has the id “%s”.', 'wptally'), $text));
         }
         return null;
+    }
+
+    /** The post that the part stands in, or 0. */
+    public function currentPostId(): int
+    {
+        return $this->postId ?: CurrentPost::id();
     }
 
     public function addMistake(string $message): void

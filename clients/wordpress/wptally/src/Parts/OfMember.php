@@ -25,7 +25,7 @@ abstract class OfMember extends Part
     protected static function member(Attributes $given): ?array
     {
         $named = $given->key('user');
-        $id = $named === 'author' ? self::author() : (int) $named;
+        $id = $named === 'author' ? self::author($given) : (int) $named;
         if ($named === 'me' || ($id > 0 && get_userdata($id))) {
             return ['user' => $id, 'loginUrl' => wp_login_url()];
         }
@@ -36,9 +36,9 @@ abstract class OfMember extends Part
     }
 
     /** On an author's archive, outside its loop, it is that author. */
-    private static function author(): int
+    private static function author(Attributes $given): int
     {
-        $postId = CurrentPost::id() ?: Page::ownPostId();
+        $postId = $given->currentPostId() ?: Page::ownPostId();
         $author = $postId ? get_post_field('post_author', $postId) : (is_author() ? get_queried_object_id() : 0);
         // A template in the editor has no post.
         return (int) $author ?: (Page::isPreview() ? get_current_user_id() : 0);
