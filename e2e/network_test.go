@@ -184,7 +184,8 @@ func TestPartsOfTwoSitesOnOnePageEachAskTheirOwnSite(t *testing.T) {
 			comment, s.comment(s.post(site.Post{Title: "Discussed"}), site.Member{}, "1"))
 	}
 	parts := fmt.Sprintf(`[tally_rank user="%d"] [tally_comment_like id=%d]`, main.Admin.ID, comment)
-	page := main.post(site.Post{Title: "Both", Content: "<div id='main'>" + parts + "</div>[second]" + parts + "[/second]"})
+	content := fmt.Sprintf("<div id='main'>%s</div>[second]%s[/second]", parts, parts)
+	page := main.post(site.Post{Title: "Both", Content: content})
 
 	b := main.browser()
 	b.Open(main.permalink(page))

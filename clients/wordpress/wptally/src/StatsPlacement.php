@@ -69,8 +69,8 @@ final class StatsPlacement
     private static function printTopicBar(string $position): void
     {
         // A shortcode can also show a topic on another post's page.
-        $topic = Page::ownPost();
-        if ($topic && bbp_is_topic($topic->ID) && self::wantsBar($topic) && self::settings()['position'] === $position) {
+        $topic = bbp_is_topic(Page::ownPostId()) ? Page::ownPost() : null;
+        if ($topic && self::wantsBar($topic) && self::settings()['position'] === $position) {
             echo Stats::render([], $topic->ID);
         }
     }
