@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"strings"
 
 	"wptally/cmd/wptally/envfile"
 )
@@ -62,6 +63,11 @@ func backgroundOf(settingsFile string, given map[string]string) (background, err
 	settings, err := envfile.Read(path)
 	if err != nil {
 		return background{}, err
+	}
+	for name := range given { // NAME and NAME_FILE are one setting, and serve refuses to have both.
+		name = strings.TrimSuffix(name, "_FILE")
+		delete(settings.Variables, name)
+		delete(settings.Variables, name+"_FILE")
 	}
 	maps.Copy(settings.Variables, given)
 	program, err := ownProgram()
