@@ -63,6 +63,7 @@ func TestRanksAndBadgesShowWhereverAMemberDoes(t *testing.T) {
 	a.Call("DELETE", "/v1/admin/users/2/badges/helper", admin).Want(200)
 	require.Equal(t, 1, a.Call("GET", "/v1/admin/badges", admin).Field("badges.0.holders"))
 	a.Call("DELETE", "/v1/admin/badges/helper", admin).Want(200)
+	a.Call("DELETE", "/v1/admin/badges/helper", admin).WantProblem(404, "badge_not_found")
 	a.Call("GET", "/v1/admin/badges/helper", admin).WantProblem(404, "badge_not_found")
 	a.RequireVerified()
 

@@ -1090,9 +1090,10 @@ paths:
     delete:
       tags: [points]
       summary: Delete a badge. Nobody has it from then on, and the job `refresh` announces `badge.lost`.
+      description: 404 `badge_not_found`.
       responses:
         "200":
-          description: Deleted, or there was none
+          description: Deleted
           content:
             application/json:
               schema: { type: object, required: [deleted], properties: { deleted: { type: boolean } } }

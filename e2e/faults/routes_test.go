@@ -75,7 +75,9 @@ var everyWrite = []write{
 }
 
 // goneOnARepeat get 404 the second time, which acknowledges nothing.
-var goneOnARepeat = []string{"DELETE /v1/admin/polls/several", "DELETE /v1/admin/point-types/unused"}
+var goneOnARepeat = []string{
+	"DELETE /v1/admin/polls/several", "DELETE /v1/admin/point-types/unused", "DELETE /v1/admin/badges/helper",
+}
 
 // newWriter prepares the site for everyWrite, and returns a function that sends one.
 func newWriter(rig *faults.Rig, sidecar *faults.Instance) func(write) (site.Reply, error) {

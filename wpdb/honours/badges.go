@@ -141,12 +141,13 @@ func (all *definitions) replacedBy(badge *Badge) (keys []string) {
 	return keys
 }
 
-// DeleteBadge removes a badge, which nobody holds from then on. refresh announces their loss. It is safe to repeat.
+// DeleteBadge removes a badge, which nobody holds from then on. refresh announces their loss. It refuses with
+// ErrBadgeNotFound.
 func (s *Store) DeleteBadge(ctx context.Context, key string) error {
 	return s.define(ctx, func(_ *wpdb.Tx, all *definitions) error {
 		found := all.badge(fold(key))
 		if found == nil {
-			return nil
+			return ErrBadgeNotFound
 		}
 		deleted := *found
 		all.Badges = slices.DeleteFunc(all.Badges, func(b storedBadge) bool { return b.ID == deleted.ID })

@@ -93,7 +93,11 @@ func (m *model) redefine(choice int, key string) {
 		m.ranks = ranksAt([]honours.Basis{honours.ByEarned, honours.ByBalance}[m.random.IntN(2)], mins...)
 		m.setRanks("", m.ranks)
 	case 9:
-		require.NoError(m.t, m.store.DeleteBadge(m.t.Context(), key))
+		var want error
+		if _, exists := m.badges[key]; !exists {
+			want = honours.ErrBadgeNotFound
+		}
+		require.ErrorIs(m.t, m.store.DeleteBadge(m.t.Context(), key), want)
 		delete(m.badges, key)
 		for _, member := range m.members {
 			delete(member.badges, key)
