@@ -3,8 +3,6 @@ package imports
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"wptally/wpdb"
 	"wptally/wpdb/ledger"
@@ -158,13 +156,6 @@ func (im *importer) keepOnlyEarned(
 		accounts[user] = ledger.ForeignAccount{Earned: new(earned[user])}
 	}
 	return err
-}
-
-func (im *importer) isActive(ctx context.Context, folder string) (bool, error) {
-	plugins, err := im.storedOption(ctx, "active_plugins")
-	return slices.ContainsFunc(plugins.list(), func(file string) bool {
-		return strings.EqualFold(file, folder+"/"+folder+".php")
-	}), err
 }
 
 func (im *importer) warnIfActive(ctx context.Context, c *community) error {

@@ -26,3 +26,21 @@ func TestEachSiteOfANetworkImportsItsOwnBalances(t *testing.T) {
 		}
 	}
 }
+
+func TestMyCredThatIsActivatedForTheNetworkIsStillSelling(t *testing.T) {
+	f := newShop(t, php{"page": php{"by": "all"}})
+	f.AddSite(2)
+	_, err := f.LoadPluginReport(t.Context())
+	require.NoError(t, err)
+	f.Exec("CREATE TABLE {sitemeta} (meta_key TEXT, meta_value TEXT)")
+	f.Exec("INSERT INTO {sitemeta} VALUES ('active_sitewide_plugins', ?)", stored(php{"mycred/mycred.php": 1}))
+	f.write(10, "page", "publish", "Before")
+	warnings := f.realWarnings(allOf("mycred"))
+
+	f.write(11, "page", "publish", "Between")
+	f.Exec("DELETE FROM {sitemeta}")
+	require.NotContains(t, f.realWarnings(allOf("mycred")), "myCred is still active")
+	require.Equal(t, []string{"10", "11"},
+		f.Strings("SELECT post_id FROM {postmeta} WHERE meta_key = '_tally_paid_source' ORDER BY post_id"))
+	require.Contains(t, warnings, "myCred is still active")
+}
