@@ -95,13 +95,13 @@ func (im *importer) importCounter(ctx context.Context, c counter) error {
 	batch := im.newStatsBatch("meta " + c.key)
 	err := im.eachMeta(ctx, "importing "+c.key, posts, c.key, func(post int64, value string, copies int64) error {
 		im.run.Count(skippedCopies, copies)
-		number, ok := ledger.ParseNumber(value)
-		if !ok || number < 0 || number > mirror.MaxCount || number != math.Trunc(number) {
+		n, isCount := parseCount(value)
+		if !isCount {
 			im.skipUnreadable("counts", "post_id", post, "key", c.key)
 			return nil
 		}
 		counts, err := batch.post(ctx, post)
-		if n := int64(number); err == nil {
+		if err == nil {
 			counts.Total = stats.Counts{Views: n * c.unit.Views, Likes: n * c.unit.Likes, Dislikes: n * c.unit.Dislikes}
 		}
 		return err
@@ -110,4 +110,9 @@ func (im *importer) importCounter(ctx context.Context, c counter) error {
 		return err
 	}
 	return batch.flush(ctx)
+}
+
+func parseCount(text string) (count int64, isCount bool) {
+	number, isNumber := ledger.ParseNumber(text)
+	return int64(number), isNumber && number >= 0 && number <= mirror.MaxCount && number == math.Trunc(number)
 }

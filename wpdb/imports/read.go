@@ -15,15 +15,18 @@ import (
 // batchRows is how many members, posts or reactions a transaction takes, while it keeps their live writes waiting.
 const batchRows = 100
 
-// owners is WordPress's users or posts, and their meta.
+// owners is WordPress's users, posts or comments, and their meta.
 type owners struct {
 	wpdb.Span
 	meta, metaID, ownerID string
 }
 
 var (
-	users = owners{wpdb.Span{Table: "{users}", ID: "ID", Rows: batchRows}, "{usermeta}", "umeta_id", "user_id"}
-	posts = owners{wpdb.Span{Table: "{posts}", ID: "ID", Rows: batchRows}, "{postmeta}", "meta_id", "post_id"}
+	users    = owners{wpdb.Span{Table: "{users}", ID: "ID", Rows: batchRows}, "{usermeta}", "umeta_id", "user_id"}
+	posts    = owners{wpdb.Span{Table: "{posts}", ID: "ID", Rows: batchRows}, "{postmeta}", "meta_id", "post_id"}
+	comments = owners{
+		wpdb.Span{Table: "{comments}", ID: "comment_ID", Rows: batchRows}, "{commentmeta}", "meta_id", "comment_id",
+	}
 )
 
 // walk visits ranges that together hold every positive id, so that what deleted owners have left is found too.
@@ -63,11 +66,16 @@ func eachRow[T any](
 	return nil
 }
 
-// eachMeta visits the value that WordPress shows for each owner of a key: that of the oldest row. copies is how many
+// A metaVisitor gets the value that WordPress shows for one owner of a key: that of the oldest row. copies is how many
 // later rows there are. An empty value is "0", as it is to PHP.
-func (im *importer) eachMeta(
-	ctx context.Context, step string, of owners, key string, visit func(owner int64, value string, copies int64) error,
-) error {
+type metaVisitor func(owner int64, value string, copies int64) error
+
+// eachMeta visits every owner of a key.
+func (im *importer) eachMeta(ctx context.Context, step string, of owners, key string, visit metaVisitor) error {
+	return im.walk(ctx, step, of, func(chunk wpdb.Chunk) error { return im.eachMetaIn(ctx, chunk, of, key, visit) })
+}
+
+func (im *importer) eachMetaIn(ctx context.Context, chunk wpdb.Chunk, of owners, key string, visit metaVisitor) error {
 	type row struct {
 		owner, copies int64
 		value         string
@@ -79,9 +87,7 @@ func (im *importer) eachMeta(
 			FROM ` + of.meta + `
 			WHERE ` + of.ownerID + ` BETWEEN ? AND ? AND CAST(meta_key AS BINARY) = ? GROUP BY ` + of.ownerID + `
 		) k JOIN ` + of.meta + ` m ON m.` + of.metaID + ` = k.oldest ORDER BY k.owner`
-	return im.walk(ctx, step, of, func(chunk wpdb.Chunk) error {
-		return eachRow(ctx, im.DB, fields, visitRow, query, chunk.First, chunk.Last, []byte(key))
-	})
+	return eachRow(ctx, im.DB, fields, visitRow, query, chunk.First, chunk.Last, []byte(key))
 }
 
 // hasMeta matches the key exactly, as PHP does. The first comparison is for the index.

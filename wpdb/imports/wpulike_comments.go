@@ -2,19 +2,12 @@ package imports
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"wptally/wpdb"
 	"wptally/wpdb/commentlikes"
-	"wptally/wpdb/ledger"
-	"wptally/wpdb/mirror"
 	"wptally/wpdb/stats"
 )
-
-var comments = owners{
-	wpdb.Span{Table: "{comments}", ID: "comment_ID", Rows: batchRows}, "{commentmeta}", "meta_id", "comment_id",
-}
 
 // ulikeOldCommentLikes is the comment meta in which versions before 4 counted.
 const ulikeOldCommentLikes = "_commentliked"
@@ -87,23 +80,14 @@ func (im *importer) importCommentChunk(
 	return nil
 }
 
-// readOldCommentULikes sets each comment's count to what WordPress shows: the value of the oldest row.
 func (im *importer) readOldCommentULikes(ctx context.Context, chunk wpdb.Chunk, counts map[int64]int64) error {
-	type row struct {
-		comment int64
-		value   string
-	}
-	set := func(r row) error {
-		number, ok := ledger.ParseNumber(r.value)
-		if !ok || number < 0 || number > mirror.MaxCount || number != math.Trunc(number) {
-			im.skipUnreadable("counts", "comment_id", r.comment, "key", ulikeOldCommentLikes)
+	return im.eachMetaIn(ctx, chunk, comments, ulikeOldCommentLikes, func(id int64, value string, copies int64) error {
+		im.run.Count(skippedCopies, copies)
+		if count, isCount := parseCount(value); isCount {
+			counts[id] = count
 		} else {
-			counts[r.comment] = int64(number)
+			im.skipUnreadable("counts", "comment_id", id, "key", ulikeOldCommentLikes)
 		}
 		return nil
-	}
-	return eachRow(ctx, im.DB, func(r *row) []any { return []any{&r.comment, &r.value} }, set, `
-		SELECT comment_id, COALESCE(NULLIF(LEFT(meta_value, 100), ''), '0') FROM {commentmeta}
-		WHERE comment_id BETWEEN ? AND ? AND CAST(meta_key AS BINARY) = ? ORDER BY meta_id DESC`,
-		chunk.First, chunk.Last, []byte(ulikeOldCommentLikes))
+	})
 }

@@ -50,6 +50,10 @@ func TestLikesOfCommentsArriveOnceFromBothFormats(t *testing.T) {
 	f.Exec(`INSERT INTO {ulike_comments} (comment_id, date_time, ip, user_id, status)
 		VALUES (1, '2026-03-09', '100.64.0.7', '1681915911', 'like')`)
 	f.SetOption("wp_ulike_settings", `a:1:{s:18:"enable_meta_values";s:1:"1";}`)
-	require.EqualValues(t, 1, f.bring(ulike)["skipped, unreadable counts"])
-	require.Equal(t, []string{"5", "41"}, likes())
+	f.AddMeta("comment", 1, "_commentliked", "9")
+	done := f.bring(ulike)
+	require.Equal(t, []string{"5", "41"}, likes(), "only the oldest row counts, also if it is unreadable")
+	require.Subset(t, done, report{
+		"skipped, unreadable counts": 1, "skipped, duplicate meta rows (the oldest counts)": 2,
+	})
 }
