@@ -49,7 +49,7 @@ func (im *importer) importAll(ctx context.Context, read func(context.Context, *c
 	return nil
 }
 
-// plan settles every question.
+// plan reads the definitions, and refuses whatever would stop the import later. It writes nothing.
 func (im *importer) plan(ctx context.Context, c *community, read func(context.Context, *community) error) error {
 	if err := read(ctx, c); err != nil {
 		return err

@@ -114,7 +114,7 @@ func (im *importer) dailyCap(awards []award) (most int64) {
 
 // importRules sets each type's rules once. After that they are the owner's.
 func (im *importer) importRules(ctx context.Context, c *community) error {
-	done, err := importedSettings.Load(ctx, im.DB)
+	done, err := storedProgress.Load(ctx, im.DB)
 	if err != nil {
 		return err
 	}

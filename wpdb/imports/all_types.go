@@ -22,7 +22,7 @@ type foreignType struct {
 	names ledger.TypeNames
 	// The user meta with each member's balance, and with what they have ever earned.
 	balanceKey, earnedKey string
-	// sumEarned, if set, is for members who lack the latter.
+	// sumEarned, if set, adds up the log for members who lack the meta earnedKey.
 	sumEarned func(ctx context.Context, users []int64) ([]userSum, error)
 	// into is the key of our type.
 	into string
@@ -149,7 +149,7 @@ func (im *importer) importTypes(ctx context.Context, c *community) error {
 	if err != nil {
 		return err
 	}
-	done, err := importedSettings.Load(ctx, im.DB)
+	done, err := storedProgress.Load(ctx, im.DB)
 	if err != nil {
 		return err
 	}

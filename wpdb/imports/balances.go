@@ -14,7 +14,7 @@ import (
 
 var roundings = map[string]func(float64) float64{"nearest": math.Round, "down": math.Floor, "up": math.Ceil}
 
-// round is for numbers other than balances, whose fractions are not worth a question.
+// round is for numbers other than balances. A fraction in those does not make the owner choose a --round.
 func (im *importer) round(number float64) int64 {
 	return int64(roundings[cmp.Or(im.Round, "nearest")](max(min(number, 1e15), -1e15)))
 }
@@ -23,7 +23,7 @@ func (im *importer) round(number float64) int64 {
 // what the member saw; the sum of the plugin's log may be another number.
 type pointTypes map[string]string
 
-// balances settles every question before the first write.
+// balances is an import without --all. Whatever it refuses, it refuses before the first write.
 func (im *importer) balances(ctx context.Context, plugin string, types pointTypes) error {
 	chosen, err := im.chooseTypes(ctx, plugin, types)
 	if err != nil {
@@ -42,7 +42,7 @@ func (im *importer) balances(ctx context.Context, plugin string, types pointType
 			im.run.Count("skipped, point types not chosen ("+name+")", 1)
 		}
 	}
-	done, err := importedSettings.Load(ctx, im.DB)
+	done, err := storedProgress.Load(ctx, im.DB)
 	if err != nil {
 		return err
 	}

@@ -51,6 +51,9 @@ var sources = map[string]func(*importer, context.Context) error{
 	"post-views-counter": (*importer).postViewsCounter,
 	"wp-postviews":       (*importer).wpPostViews,
 	"wp-ulike":           (*importer).wpULike,
+	"wp-polls":           (*importer).wpPolls,
+	"popular-posts":      (*importer).popularPosts,
+	miniProgramSource:    (*importer).miniProgram,
 }
 
 // Check refuses options that no site could make sense of.
@@ -91,7 +94,6 @@ type importer struct {
 
 	run     *feature.Run
 	logging rate.Sometimes
-	warned  map[string]bool
 	// gamiPrefix is set by findGamiPrefix.
 	gamiPrefix string
 }
@@ -112,7 +114,6 @@ func Run(ctx context.Context, set *features.Set, options Options) (*feature.Run,
 		members: features.Get[*members.Store](set),
 		run:     feature.NewRun(set.DB, feature.RunOptions{Full: true, DryRun: options.DryRun}),
 		logging: rate.Sometimes{First: loggedValues},
-		warned:  map[string]bool{},
 
 		commentLikes: features.Get[*commentlikes.Store](set),
 	}

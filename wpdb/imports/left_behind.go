@@ -85,6 +85,9 @@ var leftBehindBy = map[string][]leftBehind{
 				ulikeVote + ")"},
 		{what: "old like counts of forum topics", table: "postmeta", where: "meta_key = '_topicliked'"},
 	},
+	miniProgramSource: {
+		{what: "tips in money (赞赏)", table: "postmeta", where: "meta_key LIKE '%@%' AND meta_value LIKE '%praise'"},
+	},
 }
 
 const (
@@ -127,8 +130,7 @@ func (im *importer) countLeftBehind(ctx context.Context, kind leftBehind) error 
 		return nil // This version of the plugin does not have such data.
 	}
 	im.run.Count("left behind, "+kind.what, n)
-	if n > 0 && kind.warning != "" && !im.warned[kind.warning] {
-		im.warned[kind.warning] = true
+	if n > 0 && kind.warning != "" {
 		im.Warn(kind.warning)
 	}
 	return err

@@ -26,13 +26,6 @@ const (
 
 var usableOpenID = regexp.MustCompile(`^[\w-]+$`)
 
-func init() {
-	sources[miniProgramSource] = (*importer).miniProgram
-	leftBehindBy[miniProgramSource] = []leftBehind{
-		{what: "tips in money (赞赏)", table: "postmeta", where: "meta_key LIKE '%@%' AND meta_value LIKE '%praise'"},
-	}
-}
-
 func (im *importer) miniProgram(ctx context.Context) error {
 	isThere, err := wpdb.Value[bool](ctx, im.DB, `SELECT EXISTS (SELECT 1 FROM {postmeta} WHERE meta_key = ?)
 		OR EXISTS (SELECT 1 FROM {usermeta} WHERE meta_key = 'avatar' AND meta_value LIKE 'http%')

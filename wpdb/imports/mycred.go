@@ -21,6 +21,11 @@ func ofMyCredType(name, separator, key string) string {
 	return name + separator + key
 }
 
+// myCredSettings returns those of a point type. The add-ons keep theirs with the default type's.
+func (im *importer) myCredSettings(ctx context.Context, key string) (stored, error) {
+	return im.storedOption(ctx, ofMyCredType("mycred_pref_core", "_", key))
+}
+
 // myCredKey returns the user meta of this name for our site. myCred gives it the id of any site of a network but the
 // first, unless the sites share their points, which then are the first one's to import.
 func (im *importer) myCredKey(name string) string {
@@ -122,7 +127,7 @@ func (im *importer) readMyCredTypes(ctx context.Context, c *community) error {
 		return err
 	}
 	for _, key := range keys {
-		settings, err := im.storedOption(ctx, ofMyCredType("mycred_pref_core", "_", key))
+		settings, err := im.myCredSettings(ctx, key)
 		if err != nil {
 			return err
 		}

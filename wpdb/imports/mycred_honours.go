@@ -46,7 +46,7 @@ func (im *importer) readMyCredRanks(ctx context.Context, c *community) error {
 func (im *importer) myCredRanksOf(ctx context.Context, t *foreignType, highestFirst []definition) (
 	*foreignRanks, error,
 ) {
-	settings, err := im.storedOption(ctx, ofMyCredType("mycred_pref_core", "_", t.key))
+	settings, err := im.myCredSettings(ctx, t.key)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (im *importer) readMyCredRulesOf(ctx context.Context, c *community, t *fore
 	if err != nil {
 		return err
 	}
-	settings, err := im.storedOption(ctx, ofMyCredType("mycred_pref_core", "_", t.key))
+	settings, err := im.myCredSettings(ctx, t.key)
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (im *importer) myCredCommentAwards(t *foreignType, prefs stored) []award {
 func (im *importer) readMyCredTransfers(ctx context.Context, c *community, t *foreignType) (
 	isOn bool, dailyCap int64, err error,
 ) {
-	core, err := im.storedOption(ctx, "mycred_pref_core")
+	core, err := im.myCredSettings(ctx, myCredDefault)
 	if err != nil || c.log == nil {
 		return false, 0, err
 	}

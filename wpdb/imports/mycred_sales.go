@@ -50,7 +50,7 @@ type offer struct {
 }
 
 func (im *importer) readSales(ctx context.Context) (*myCredSales, error) {
-	core, err := im.storedOption(ctx, "mycred_pref_core")
+	core, err := im.myCredSettings(ctx, myCredDefault)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (im *importer) readSales(ctx context.Context) (*myCredSales, error) {
 		return nil, err
 	}
 	s.sellsWholePosts = s.sellsWholePosts && hasAddOn
-	progress, err := importedSettings.Load(ctx, im.DB)
+	progress, err := storedProgress.Load(ctx, im.DB)
 	if err != nil {
 		return nil, err
 	}
@@ -102,9 +102,12 @@ func (s *myCredSales) filter(postType string) string {
 	return "manual"
 }
 
+// saleKey is the post meta that holds a post's own status, price and expiry in a currency.
+func saleKey(currency string) string { return ofMyCredType("myCRED_sell_content", "_", currency) }
+
 func (s *myCredSales) metaKeys() (keys []string) {
 	for _, currency := range s.currencies {
-		keys = append(keys, ofMyCredType("myCRED_sell_content", "_", currency))
+		keys = append(keys, saleKey(currency))
 	}
 	return keys
 }
@@ -148,7 +151,7 @@ func (im *importer) findSoldPosts(ctx context.Context, s *myCredSales, chunk wpd
 
 // setup returns a post's status, price or expire in a currency. Its own counts only where posts are chosen by hand.
 func (s *myCredSales) setup(post int64, postType, currency, field string, meta *wp.Meta) stored {
-	text, _ := meta.Get(post, ofMyCredType("myCRED_sell_content", "_", currency))
+	text, _ := meta.Get(post, saleKey(currency))
 	if own := decodeStored(text).at(field); own.exists() && s.filter(postType) == "manual" {
 		return own
 	}
@@ -157,8 +160,8 @@ func (s *myCredSales) setup(post int64, postType, currency, field string, meta *
 
 // readOffers also reports whether the post was put on sale by hand.
 func (s *myCredSales) readOffers(post *soldPost, meta *wp.Meta) (isChosen bool) {
-	for i, currency := range s.currencies {
-		text, _ := meta.Get(post.id, s.metaKeys()[i])
+	for _, currency := range s.currencies {
+		text, _ := meta.Get(post.id, saleKey(currency))
 		isChosen = isChosen || decodeStored(text).at("status").text() == "enabled"
 		price := s.setup(post.id, post.postType, currency, "price", meta).number()
 		if s.setup(post.id, post.postType, currency, "status", meta).text() != "disabled" && price > 0 {

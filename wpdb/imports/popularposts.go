@@ -9,8 +9,6 @@ import (
 	"wptally/wpdb/stats"
 )
 
-func init() { sources["popular-posts"] = (*importer).popularPosts }
-
 // popularPosts reads WordPress Popular Posts. The table popularpostsdata has each post's total, which decides how many
 // views it gets. popularpostssummary dates them. It may have a row for each view, and may have been pruned.
 func (im *importer) popularPosts(ctx context.Context) error {

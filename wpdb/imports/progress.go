@@ -14,13 +14,13 @@ type importProgress struct {
 	LastSoldPost *int64 `json:"last_sold_post"`
 }
 
-var importedSettings = wpdb.Setting[importProgress]{Name: "imports.progress"}
+var storedProgress = wpdb.Setting[importProgress]{Name: "imports.progress"}
 
 func (im *importer) saveProgress(ctx context.Context, change func(*importProgress)) error {
 	if im.DryRun {
 		return nil
 	}
-	_, err := importedSettings.Update(ctx, im.DB, func(progress *importProgress) error {
+	_, err := storedProgress.Update(ctx, im.DB, func(progress *importProgress) error {
 		change(progress)
 		return nil
 	})

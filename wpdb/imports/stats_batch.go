@@ -6,10 +6,8 @@ import (
 	"wptally/wpdb/stats"
 )
 
-const (
-	// batchDays ends a batch early, because posts may each have years of days.
-	batchDays = 1000
-)
+// batchDays ends a batch early, because posts may each have years of days.
+const batchDays = 1000
 
 // statsBatch gathers a source's rows, which must come in order of post, and hands them to stats a batch at a time. A
 // post's counts go in one piece, because they are compared with what was imported before.

@@ -12,8 +12,6 @@ import (
 	"wptally/wpdb/polls"
 )
 
-func init() { sources["wp-polls"] = (*importer).wpPolls }
-
 // wpPollsScheduled is the pollq_active of a poll that waits for its start. 1 is open, and 0 closed.
 const wpPollsScheduled = -1
 
@@ -74,15 +72,16 @@ func (im *importer) findWPPolls(ctx context.Context) (*wpPollsSite, error) {
 }
 
 func (s *wpPollsSite) importChunk(ctx context.Context, chunk wpdb.Chunk) error {
-	answers := map[int64][]wpPollsAnswer{}
-	err := eachRow(ctx, s.DB, func(a *wpPollsAnswer) []any { return []any{&a.poll, &a.id, &a.text, &a.votes} },
-		func(a wpPollsAnswer) error {
-			answers[a.poll] = append(answers[a.poll], a)
-			return nil
-		}, "SELECT polla_qid, polla_aid, polla_answers, polla_votes FROM "+s.answers+
+	answerFields := func(a *wpPollsAnswer) []any { return []any{&a.poll, &a.id, &a.text, &a.votes} }
+	rows, err := wpdb.Select(ctx, s.DB, answerFields,
+		"SELECT polla_qid, polla_aid, polla_answers, polla_votes FROM "+s.answers+
 			" WHERE polla_qid BETWEEN ? AND ? ORDER BY polla_aid", chunk.First, chunk.Last)
 	if err != nil {
 		return err
+	}
+	answers := map[int64][]wpPollsAnswer{}
+	for _, a := range rows {
+		answers[a.poll] = append(answers[a.poll], a)
 	}
 	fields := func(q *wpPollsQuestion) []any {
 		return []any{&q.id, &q.text, &q.active, &q.mostChoices, &q.voters, &q.start, &q.end}
@@ -160,18 +159,19 @@ func (s *wpPollsSite) readMembers(ctx context.Context, poll int64, mostChoices i
 		return map[int64][]string{}, nil
 	}
 	type row struct{ user, answer, at int64 }
+	rows, err := wpdb.Select(ctx, s.DB, func(r *row) []any { return []any{&r.user, &r.answer, &r.at} }, `
+		SELECT l.pollip_userid, CAST(l.pollip_aid AS SIGNED), CAST(l.pollip_timestamp AS SIGNED) FROM `+s.log+` l
+		JOIN {users} u ON u.ID = l.pollip_userid WHERE l.pollip_qid = ? ORDER BY l.pollip_id DESC`,
+		strconv.FormatInt(poll, 10)) // As text, so that the index serves where an old version's column is text.
 	ballots, castAt := map[int64][]string{}, map[int64]int64{}
-	err := eachRow(ctx, s.DB, func(r *row) []any { return []any{&r.user, &r.answer, &r.at} }, func(r row) error {
+	for _, r := range rows {
 		if len(ballots[r.user]) == 0 {
 			castAt[r.user] = r.at
 		}
-		// A ballot has a row for each answer, and the second may pass between them.
+		// A ballot has a row for each answer, and their times may be a second apart.
 		if castAt[r.user]-r.at <= 1 && len(ballots[r.user]) < mostChoices {
 			ballots[r.user] = append(ballots[r.user], wpPollsOption(r.answer))
 		}
-		return nil
-	}, `SELECT l.pollip_userid, CAST(l.pollip_aid AS SIGNED), CAST(l.pollip_timestamp AS SIGNED) FROM `+s.log+` l
-		JOIN {users} u ON u.ID = l.pollip_userid WHERE l.pollip_qid = ? ORDER BY l.pollip_id DESC`,
-		strconv.FormatInt(poll, 10)) // As text, so that the index serves where an old version's column is text.
+	}
 	return ballots, err
 }
