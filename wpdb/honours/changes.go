@@ -64,6 +64,7 @@ func (c *changes) decideBadge(m *member, badge storedBadge) {
 	case isDeferred && !m.qualifies(badge):
 		c.dropBadge(m, badge.ID)
 	case m.qualifies(badge) == row.isHeld(), isDeferred && number == row.deferredAt:
+		// The row is right as it is.
 	case row.isHeld():
 		c.setBadge(m, badge, stateLost, c.now)
 	case badge.IsImporting, isDeferred && number < row.deferredAt:

@@ -35,14 +35,14 @@ type storedBadge struct {
 	IsImporting bool `json:"is_importing"`
 }
 
-var stored = wpdb.Setting[definitions]{
+var storedDefinitions = wpdb.Setting[definitions]{
 	Name:    "honours.definitions",
 	Default: func() definitions { return definitions{Ranks: map[string]storedRanks{}} },
 }
 
 // changeDefinitions applies change to the locked definitions, and saves them.
 func changeDefinitions(ctx context.Context, tx *wpdb.Tx, change func(*definitions) error) error {
-	all, err := stored.Lock(ctx, tx)
+	all, err := storedDefinitions.Lock(ctx, tx)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func changeDefinitions(ctx context.Context, tx *wpdb.Tx, change func(*definition
 		return err
 	}
 	all.Version++
-	return stored.Save(ctx, tx, all)
+	return storedDefinitions.Save(ctx, tx, all)
 }
 
 // define is changeDefinitions in a transaction of its own.
@@ -76,6 +76,10 @@ func (all *definitions) ranksOf(pointType string) storedRanks {
 	if ranks, found := all.Ranks[pointType]; found {
 		return ranks
 	}
+	return noRanks()
+}
+
+func noRanks() storedRanks {
 	return storedRanks{Ranks: Ranks{Basis: ByEarned, List: []Rank{}, KeepsImported: true}}
 }
 
@@ -100,7 +104,7 @@ func (all *definitions) badgeIDs() []int64 {
 func removeType(ctx context.Context, tx *wpdb.Tx, pointType string) error {
 	return changeDefinitions(ctx, tx, func(all *definitions) error {
 		if _, found := all.Ranks[pointType]; found {
-			all.Ranks[pointType] = new(definitions).ranksOf(pointType)
+			all.Ranks[pointType] = noRanks()
 		}
 		for i := range all.Badges {
 			if badge := &all.Badges[i]; string(badge.Type) == pointType {

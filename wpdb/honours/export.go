@@ -62,7 +62,7 @@ func emitBadges(all *definitions, m *member, name string, emit func(...any) erro
 // rowsOfMembers covers one user, who need not exist any more, or with 0 all who do.
 func (s *Store) rowsOfMembers(userID int64, each emitMember) func(context.Context, func(...any) error) error {
 	return func(ctx context.Context, emit func(...any) error) error {
-		all, err := stored.Load(ctx, s.db)
+		all, err := storedDefinitions.Load(ctx, s.db)
 		if err != nil || all.isEmpty() {
 			return err
 		}

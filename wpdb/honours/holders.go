@@ -19,7 +19,7 @@ type ListedBadge struct {
 
 // Badges returns the site's badges, oldest first.
 func (s *Store) Badges(ctx context.Context) ([]ListedBadge, error) {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (s *Store) Badge(ctx context.Context, key string) (ListedBadge, error) {
 }
 
 func (s *Store) findBadge(ctx context.Context, key string) (*storedBadge, error) {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	badge := all.badge(fold(key))
 	if err == nil && badge == nil {
 		err = ErrBadgeNotFound

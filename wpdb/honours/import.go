@@ -77,7 +77,7 @@ func (s *Store) importDefinition(
 	ctx context.Context, run *feature.Run,
 	skipReason func(*definitions) string, add func(*wpdb.Tx, *definitions) error,
 ) (skipped string, err error) {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	skipped = skipReason(&all)
 	if err != nil || skipped != "" || run.DryRun {
 		return skipped, err
@@ -94,7 +94,7 @@ func (s *Store) importDefinition(
 // FinishImport records, without an event, what the imported ranks and badges mean for every member. Then it puts them
 // in force. A member who has a badge's number but did not have the badge earns it when that number next rises.
 func (s *Store) FinishImport(ctx context.Context, run *feature.Run) error {
-	imported, err := stored.Load(ctx, s.db)
+	imported, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil || run.DryRun || !imported.isImporting() {
 		return err
 	}
@@ -134,7 +134,7 @@ func (all *definitions) isImporting() bool {
 }
 
 func (s *Store) notices(ctx context.Context) ([]string, error) {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil || !all.isImporting() {
 		return nil, err
 	}

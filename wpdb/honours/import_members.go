@@ -114,7 +114,7 @@ func (s *Store) previewImport(ctx context.Context, run *feature.Run, users []int
 	if err != nil {
 		return nil, err
 	}
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil {
 		return nil, err
 	}

@@ -2,13 +2,10 @@ package honours
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"wptally/wpdb"
 	"wptally/wpdb/feature"
-	"wptally/wpdb/ledger"
-	"wptally/wpdb/wp"
 )
 
 // memberBudget is how many users a scheduled run compares. After a change of the definitions it is 50 times as many.
@@ -18,7 +15,7 @@ var userRows = wpdb.Span{Table: "{users}", ID: "ID", Rows: memberBudget}
 
 // refresh settles the members whom a change of the definitions has affected, and counts each badge's holders.
 func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil || len(all.Ranks) == 0 && all.LastBadgeID == 0 {
 		return err
 	}
@@ -70,24 +67,9 @@ func (s *Store) unsettled(ctx context.Context, all *definitions, within scope, c
 	return wpdb.SortedUnique(append(due, own...)), err
 }
 
-// readMembers reads all but the counts, without a lock.
-func (s *Store) readMembers(ctx context.Context, all *definitions, users []int64) (members, error) {
-	types, err := ledger.LoadTypes(ctx, s.db)
-	if err != nil {
-		return nil, err
-	}
-	ms := newMembers(users)
-	for _, pointType := range types.Keys() {
-		if err := ms.readTotals(ctx, s.db, pointType); err != nil {
-			return nil, err
-		}
-	}
-	return ms, ms.readRows(ctx, s.db, all)
-}
-
 // prune removes the rows of deleted badges that refresh never visits, because their users are deleted too.
 func (s *Store) prune(ctx context.Context, run *feature.Run) error {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil || all.LastBadgeID == int64(len(all.Badges)) {
 		return err
 	}
@@ -105,10 +87,4 @@ func (s *Store) prune(ctx context.Context, run *feature.Run) error {
 		})
 		return err
 	})
-}
-
-// existing returns those of ids that are WordPress users, in the same order.
-func (s *Store) existing(ctx context.Context, ids []int64) ([]int64, error) {
-	exists, err := wp.ExistingUsers(ctx, s.db, ids)
-	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return !exists[id] }), err
 }

@@ -2,9 +2,12 @@ package honours
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"wptally/wpdb"
 	"wptally/wpdb/ledger"
+	"wptally/wpdb/wp"
 )
 
 // members is by id.
@@ -20,12 +23,27 @@ func newMembers(users []int64) members {
 	return all
 }
 
-func (ms members) ids() []int64 {
-	ids := make([]int64, 0, len(ms))
-	for id := range ms {
-		ids = append(ids, id)
+func (ms members) ids() []int64 { return slices.Sorted(maps.Keys(ms)) }
+
+// existing returns those of ids that are WordPress users, in the same order.
+func (s *Store) existing(ctx context.Context, ids []int64) ([]int64, error) {
+	exists, err := wp.ExistingUsers(ctx, s.db, ids)
+	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return !exists[id] }), err
+}
+
+// readMembers reads all but the counts, without a lock.
+func (s *Store) readMembers(ctx context.Context, all *definitions, users []int64) (members, error) {
+	types, err := ledger.LoadTypes(ctx, s.db)
+	if err != nil {
+		return nil, err
 	}
-	return wpdb.SortedUnique(ids)
+	ms := newMembers(users)
+	for _, pointType := range types.Keys() {
+		if err := ms.readTotals(ctx, s.db, pointType); err != nil {
+			return nil, err
+		}
+	}
+	return ms, ms.readRows(ctx, s.db, all)
 }
 
 func (ms members) readTotals(ctx context.Context, q wpdb.Querier, pointType string) error {
@@ -34,6 +52,19 @@ func (ms members) readTotals(ctx context.Context, q wpdb.Querier, pointType stri
 		ms[user].totals[pointType] = found
 	}
 	return err
+}
+
+// readRows reads only the tables that the site has used.
+func (ms members) readRows(ctx context.Context, q wpdb.Querier, all *definitions) error {
+	if len(all.Ranks) > 0 {
+		if err := ms.readRanks(ctx, q); err != nil {
+			return err
+		}
+	}
+	if all.LastBadgeID == 0 {
+		return nil
+	}
+	return ms.readBadges(ctx, q)
 }
 
 func (ms members) readRanks(ctx context.Context, q wpdb.Querier) error {

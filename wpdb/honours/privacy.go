@@ -14,7 +14,7 @@ func (s *Store) personalData(userID int64) []export.Table {
 // erase leaves only what follows from the member's numbers, which would otherwise be announced as new, and the record
 // of a badge that is withheld or deferred. It announces nothing.
 func (s *Store) erase(ctx context.Context, userID int64) error {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil || all.Version == 0 {
 		return err
 	}

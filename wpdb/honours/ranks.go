@@ -51,7 +51,7 @@ func (s *Store) Ranks(ctx context.Context, pointType string) (RankSettings, erro
 	if err != nil {
 		return RankSettings{}, err
 	}
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	ranks := all.ranksOf(found.Key)
 	return RankSettings{found.Key, ranks.Ranks, ranks.WasImported}, err
 }

@@ -53,7 +53,7 @@ func (s *Store) OfMembers(ctx context.Context, pointType string, ids []int64) ([
 
 // OfRecognized returns the honours of users who have been recognized, in the same order.
 func (s *Store) OfRecognized(ctx context.Context, pointType string, users []int64) ([]Honours, error) {
-	all, err := stored.Load(ctx, s.db)
+	all, err := storedDefinitions.Load(ctx, s.db)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ type locked struct {
 
 // observe settles the members of every Save, so a rank or a badge commits together with what caused it.
 func (s *Store) observe(ctx context.Context, tx *wpdb.Tx, accounts *ledger.Accounts) error {
-	all, err := stored.Load(ctx, tx)
+	all, err := storedDefinitions.Load(ctx, tx)
 	if err != nil || all.isEmpty() {
 		return err
 	}
@@ -45,19 +45,6 @@ func readLocked(ctx context.Context, tx *wpdb.Tx, all *definitions, accounts *le
 	return l, l.members.readRows(ctx, tx, all)
 }
 
-// readRows reads only the tables that the site has used.
-func (ms members) readRows(ctx context.Context, q wpdb.Querier, all *definitions) error {
-	if len(all.Ranks) > 0 {
-		if err := ms.readRanks(ctx, q); err != nil {
-			return err
-		}
-	}
-	if all.LastBadgeID == 0 {
-		return nil
-	}
-	return ms.readBadges(ctx, q)
-}
-
 // settle adds the changes that the members' numbers call for.
 func (s *Store) settle(ctx context.Context, tx *wpdb.Tx, l *locked, within scope) error {
 	if err := s.readCounts(ctx, tx, l.members, l.all.badgesIn(within)); err != nil {
@@ -75,7 +62,7 @@ func (s *Store) change(ctx context.Context, tx *wpdb.Tx, users []int64, work fun
 	if err != nil {
 		return err
 	}
-	all, err := stored.Load(ctx, tx)
+	all, err := storedDefinitions.Load(ctx, tx)
 	if err != nil {
 		return err
 	}

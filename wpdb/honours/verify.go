@@ -35,7 +35,7 @@ var invariants = []feature.Invariant{
 			SELECT CONCAT('user ', user_id, ' has the badge ', badge_key, ' under the unknown id ', badge_id)
 			FROM {tally_member_badges} WHERE user_id BETWEEN ? AND ? AND badge_id > COALESCE((
 				SELECT CAST(JSON_EXTRACT(value, '$.last_badge_id') AS UNSIGNED) FROM {tally_settings}
-				WHERE name = '` + stored.Name + `'), 0)`,
+				WHERE name = '` + storedDefinitions.Name + `'), 0)`,
 	},
 	{
 		Name: "a member has one badge of a key",
