@@ -77,7 +77,8 @@ func (s *Server) wechatLogin(r *request, client *wechat.Client) (any, error) {
 	if !user.Exists {
 		return nil, errors.New("a WeChat member was deleted while they logged in")
 	}
-	// So that a new member's first screen has their points. If this fails, the job pays them.
+	// Only so that a new member's first screen has their points: without this, the job award pays them. Any login can
+	// be the first that gets this far, and for a member who has been settled it only reads.
 	if err := features.Get[*points.Store](s.Set).SettleNewMember(r.Context(), userID); err != nil {
 		s.DB.Log.Warn("a new member's points were left for the job", "error", err)
 	}

@@ -23,12 +23,13 @@ type Event struct {
 	entryID int64
 }
 
-// read returns events for showing, where none may appear under the id of a newcomer. rest follows WHERE.
-func (s *Store) read(ctx context.Context, rest string, args ...any) ([]Event, error) {
+// read returns events for showing, so none may appear under an id that now is another user's or post's. clauses is the
+// SQL that follows the table's name.
+func (s *Store) read(ctx context.Context, clauses string, args ...any) ([]Event, error) {
 	fields := func(e *Event) []any { return []any{&e.ID, &e.Type, &e.UserID, &e.entryID, (*[]byte)(&e.Data), &e.At} }
 	events, err := wpdb.Select(ctx, s.db, fields, `
 		SELECT position, type, user_id, COALESCE(entry_id, 0), COALESCE(data, '{}'), at
-		FROM {tally_events} `+rest, args...)
+		FROM {tally_events} `+clauses, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ func (s *Store) read(ctx context.Context, rest string, args ...any) ([]Event, er
 		return nil, err
 	}
 	if moved {
-		return s.read(ctx, rest, args...)
+		return s.read(ctx, clauses, args...)
 	}
 	return events, s.addEntries(ctx, events)
 }

@@ -46,7 +46,7 @@ func (t Table) WriteCSV(ctx context.Context, to io.Writer) error {
 	return writer.Error()
 }
 
-func csvCell(cell any, typed bool) string {
+func csvCell(cell any, isUserText bool) string {
 	switch value := cell.(type) {
 	case nil:
 		return ""
@@ -54,7 +54,7 @@ func csvCell(cell any, typed bool) string {
 		return value.UTC().Format(time.RFC3339)
 	case string:
 		value = innerFormula.ReplaceAllString(value, "$1'$2")
-		if looksLikeFormula.MatchString(value) || typed && looksLikeValue.MatchString(value) {
+		if looksLikeFormula.MatchString(value) || isUserText && looksLikeValue.MatchString(value) {
 			return "'" + value
 		}
 		return value

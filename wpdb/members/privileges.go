@@ -128,9 +128,9 @@ func (s *Store) siteRoles(ctx context.Context, tx *wpdb.Tx, prefix string) (map[
 	}
 	value, _ := phpvalue.DecodeStored(s.db.DecodeText(lists[0])) // A failure leaves no roles.
 	roles := map[string][]string{}
-	for name, role := range fields(value) {
+	for name, role := range namedEntries(value) {
 		roles[name] = []string{}
-		for capability, has := range fields(fields(role)["capabilities"]) {
+		for capability, has := range namedEntries(namedEntries(role)["capabilities"]) {
 			if has != false {
 				roles[name] = append(roles[name], capability)
 			}
@@ -139,8 +139,8 @@ func (s *Store) siteRoles(ctx context.Context, tx *wpdb.Tx, prefix string) (map[
 	return roles, nil
 }
 
-// fields returns the entries of a PHP array that have a name.
-func fields(value any) map[string]any {
+// namedEntries returns the entries of a PHP array that have a name.
+func namedEntries(value any) map[string]any {
 	array, _ := value.(phpvalue.Array)
 	named := map[string]any{}
 	for _, entry := range array {

@@ -152,7 +152,7 @@ type Wanted struct {
 func (m *Posts) Set(wanted Wanted) {
 	key := wp.MetaKey{Owner: wanted.Post, Key: wanted.Key}
 	record, hasRecord := m.records[key]
-	isOfVersion7 := hasRecord && record.written == nil
+	isOfVersion7 := hasRecord && record.written == nil // That schema kept no record of what it wrote.
 	isForeign := func(value string) bool {
 		if value == "" || value == wanted.Value || isValue(record.written, value) {
 			return false

@@ -82,7 +82,7 @@ func (d *decoder) array(depth int) (Array, bool) {
 }
 
 func (d *decoder) key() (any, bool) {
-	value, ok := d.value(maxDepth)
+	value, ok := d.value(maxDepth) // At that depth no array is read.
 	switch value.(type) {
 	case int64, string:
 		return Key(value), ok
