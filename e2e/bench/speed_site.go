@@ -67,17 +67,18 @@ func (s *stage) addContent() error {
 			UNION ALL SELECT seq, '_tally_paid_price', '%d points' FROM :posts`, price)))
 }
 
-// logIn gives each member a balance, as much meta as WordPress does, and a session. WordPress and the plugin then make
-// the cookies that a login would have set.
+// logIn gives each member 15 rows of meta. As in WordPress, the profile comes before the roles and the session.
+// WordPress and the plugin then make the cookies that a login would have set.
 func (s *stage) logIn() error {
 	err := s.exec(fmt.Sprintf(`
 		UPDATE wp_users SET user_pass = CONCAT('$P$B', MD5(ID)) WHERE user_pass = '';
 		INSERT INTO wp_usermeta (user_id, meta_key, meta_value)
-		SELECT u.seq, COALESCE(ELT(k.seq, 'wp_capabilities', 'community_points', 'session_tokens'),
+		SELECT u.seq, COALESCE(ELT(k.n, 'wp_capabilities', 'community_points', 'session_tokens'),
 				CONCAT('other_', k.seq)),
-			COALESCE(ELT(k.seq, 'a:1:{s:10:"subscriber";b:1;}', %d, CONCAT('a:1:{s:64:"', SHA2(MD5(u.seq), 256),
+			COALESCE(ELT(k.n, 'a:1:{s:10:"subscriber";b:1;}', %d, CONCAT('a:1:{s:64:"', SHA2(MD5(u.seq), 256),
 				'";a:2:{s:10:"expiration";i:', UNIX_TIMESTAMP() + 86400, ';s:2:"ua";s:%d:"%s";}}')), '')
-		FROM :members u JOIN seq_1_to_15 k ORDER BY 1`, startingBalance, len(site.UserAgent), site.UserAgent))
+		FROM :members u JOIN (SELECT seq, CAST(seq AS SIGNED) - 12 AS n FROM seq_1_to_15) k ORDER BY u.seq, k.seq`,
+		startingBalance, len(site.UserAgent), site.UserAgent))
 	if err != nil {
 		return err
 	}
