@@ -73,7 +73,7 @@ func (s *Store) Put(ctx context.Context, key string, change Change) (detail Deta
 	if _, err := raiseHighest(folders, c.active().file(), c.active().live.current); err != nil {
 		return detail, false, err
 	}
-	detail, err = s.checkedDetail(ctx, folders, c)
+	detail, err = s.checkedDetail(ctx, folders, listYears(folders), c)
 	return detail, isNew, err
 }
 

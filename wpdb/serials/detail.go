@@ -39,12 +39,14 @@ func (s *Store) DetailIn(ctx context.Context, key string, year int) (Detail, err
 	if err != nil {
 		return Detail{}, err
 	}
-	return s.checkedDetail(ctx, folders, c)
+	return s.checkedDetail(ctx, folders, listYears(folders), c)
 }
 
 // checkedDetail compares a counter that was read without its lock with its files, and changes nothing.
-func (s *Store) checkedDetail(ctx context.Context, folders []string, c *counter) (Detail, error) {
-	all, err := c.seriesUnder(ctx, s.db, folders, c.Reset)
+func (s *Store) checkedDetail(
+	ctx context.Context, folders []string, yearsOf yearsWithFiles, c *counter,
+) (Detail, error) {
+	all, err := c.seriesUnder(ctx, s.db, yearsOf, c.Reset)
 	if err != nil {
 		return Detail{}, err
 	}
@@ -89,8 +91,9 @@ func (s *Store) List(ctx context.Context, cursor string, limit int) (Page, error
 	if len(found) > limit {
 		page.Next = &found[limit-1].Key
 	}
+	yearsOf := listYears(folders)
 	for i := range page.Counters {
-		page.Counters[i], err = s.checkedDetail(ctx, folders, &found[i])
+		page.Counters[i], err = s.checkedDetail(ctx, folders, yearsOf, &found[i])
 		if err != nil {
 			return Page{}, err
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"wptally/wpdb"
 	"wptally/wpdb/wp"
@@ -86,18 +87,31 @@ func fileName(key string, year int) string {
 }
 
 // yearsWithFiles returns the years of a counter that have a file, once for each of the folders.
-func yearsWithFiles(folders []string, key string) (years []int, err error) {
-	for _, folder := range folders {
-		names, err := fs.Glob(os.DirFS(folder), key+".[1-9][0-9][0-9][0-9]")
-		if err != nil {
-			return nil, err
+type yearsWithFiles func(key string) ([]int, error)
+
+// listYears lists the folders once, when it is first asked. They have a file for each counter, so one listing for each
+// counter would be quadratic.
+func listYears(folders []string) yearsWithFiles {
+	list := sync.OnceValues(func() (map[string][]int, error) {
+		byKey := map[string][]int{}
+		for _, folder := range folders {
+			names, err := fs.Glob(os.DirFS(folder), "*.[1-9][0-9][0-9][0-9]")
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range names {
+				key, digits, _ := strings.Cut(name, ".")
+				if year, err := strconv.Atoi(digits); err == nil {
+					byKey[key] = append(byKey[key], year)
+				}
+			}
 		}
-		for _, name := range names {
-			year, _ := strconv.Atoi(strings.TrimPrefix(name, key+".")) // The pattern matches only digits.
-			years = append(years, year)
-		}
+		return byKey, nil
+	})
+	return func(key string) ([]int, error) {
+		byKey, err := list()
+		return slices.Clone(byKey[key]), err
 	}
-	return years, nil
 }
 
 // folderName has a dot, which no counter's key has.

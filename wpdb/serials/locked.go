@@ -69,9 +69,10 @@ func (s *Store) lockBatch(
 		// The year changed during the wait for the lock, so the wrong series were read.
 		return nil, wpdb.DoFirst(func(context.Context) error { return nil })
 	}
+	yearsOf := listYears(folders)
 	for _, c := range b.counters {
 		noted := c.active().highestIssued
-		c.stateErr = c.checkFiles(folders)
+		c.stateErr = c.checkFiles(folders, yearsOf)
 		// Storing it stops the other instances. On a cluster node that merely lags, it is the write that conflicts.
 		c.changed = c.active().highestIssued > noted
 	}
@@ -81,11 +82,11 @@ func (s *Store) lockBatch(
 	return b, nil
 }
 
-func (c *lockedCounter) checkFiles(folders []string) error {
+func (c *lockedCounter) checkFiles(folders []string, yearsOf yearsWithFiles) error {
 	if err := c.active().checkHighestIssued(folders); err != nil || c.Mode != Live {
 		return err
 	}
-	isLost, err := c.hasLostItsReset(folders)
+	isLost, err := c.hasLostItsReset(folders, yearsOf)
 	if isLost {
 		return ErrBehind
 	}

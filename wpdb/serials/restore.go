@@ -28,11 +28,11 @@ func (s *series) checkHighestIssued(folders []string) error {
 
 // hasLostItsReset reports whether the files have live numbers of the counter only under the other value of reset, as
 // after the restore of a backup from before that was changed. Its first serial could then look like one of those.
-func (c *counter) hasLostItsReset(folders []string) (bool, error) {
+func (c *counter) hasLostItsReset(folders []string, yearsOf yearsWithFiles) (bool, error) {
 	if c.active().live.current > 0 {
 		return false, nil
 	}
-	years, err := yearsWithFiles(folders, c.Key)
+	years, err := yearsOf(c.Key)
 	if err != nil {
 		return false, err
 	}
@@ -69,8 +69,9 @@ func (s *Store) checkedSeries(ctx context.Context, folders []string, stored *ser
 
 // eachSeries visits every series that can have live numbers, and stops at the first error.
 func (s *Store) eachSeries(ctx context.Context, folders []string, visit func(*series) error) error {
+	yearsOf := listYears(folders)
 	return s.eachCounter(ctx, func(c *counter) error {
-		all, err := c.seriesUnder(ctx, s.db, folders, c.Reset)
+		all, err := c.seriesUnder(ctx, s.db, yearsOf, c.Reset)
 		for i := 0; i < len(all) && err == nil; i++ {
 			err = visit(&all[i])
 		}
@@ -187,8 +188,9 @@ func (s *Store) CheckCounters(ctx context.Context) error {
 	if err != nil || len(faults) > 0 { // An unreadable file would be reported twice.
 		return errors.Join(append(faults, err)...)
 	}
+	yearsOf := listYears(folders)
 	err = s.eachCounter(ctx, func(c *counter) error {
-		isLost, err := c.hasLostItsReset(folders)
+		isLost, err := c.hasLostItsReset(folders, yearsOf)
 		if isLost {
 			faults = append(faults, lostResetFault(c))
 		}

@@ -96,7 +96,9 @@ func selectYears(ctx context.Context, q wpdb.Querier, key string) ([]series, err
 
 // seriesUnder returns the series that a counter has under one value of reset, newest first. That includes years of
 // which only the folders know, because the database was restored.
-func (c *counter) seriesUnder(ctx context.Context, q wpdb.Querier, folders []string, reset Reset) ([]series, error) {
+func (c *counter) seriesUnder(
+	ctx context.Context, q wpdb.Querier, yearsOf yearsWithFiles, reset Reset,
+) ([]series, error) {
 	if reset == Never {
 		return []series{c.continuous}, nil
 	}
@@ -104,7 +106,7 @@ func (c *counter) seriesUnder(ctx context.Context, q wpdb.Querier, folders []str
 	if err != nil {
 		return nil, err
 	}
-	years, err := yearsWithFiles(folders, c.Key)
+	years, err := yearsOf(c.Key)
 	for _, year := range years {
 		if !slices.ContainsFunc(all, func(s series) bool { return s.year == year }) {
 			all = append(all, series{key: c.Key, year: year})

@@ -94,7 +94,7 @@ func (c *counter) checkReset(ctx context.Context, tx *wpdb.Tx, folders []string,
 }
 
 func (c *counter) hasLiveNumbers(ctx context.Context, tx *wpdb.Tx, folders []string, reset Reset) (bool, error) {
-	all, err := c.seriesUnder(ctx, tx, folders, reset)
+	all, err := c.seriesUnder(ctx, tx, listYears(folders), reset)
 	if err != nil {
 		return false, err
 	}
