@@ -2284,6 +2284,9 @@ components:
           nullable: true
           description: Set after a restored backup. No live number is issued until `current` is raised to at least this.
         reset: { $ref: "#/components/schemas/CounterReset" }
+        reset_to:
+          allOf: [{ $ref: "#/components/schemas/CounterReset" }]
+          description: Only after a restored backup has undone a change of `reset`. No live number is issued until `reset` is this again.
         year: { $ref: "#/components/schemas/CounterYear" }
         shown_prefix: { type: string, description: "The prefix with `{year}` filled in" }
         years:

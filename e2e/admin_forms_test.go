@@ -199,6 +199,15 @@ func TestAdminCountersAreNeverOverwrittenOrLowered(t *testing.T) {
 	require.NoError(t, s.Sidecar.Start())
 	require.Contains(t, adminNotice(o.open(adminPath("counters")), "warning"), "it is at 1,200, but 1,201 was issued")
 	require.Contains(t, o.open(adminPath("counter-raise")), `value="No. 7-1201"`)
+
+	// As if the backup were from before the counter stopped being yearly.
+	s.exec("UPDATE {p}tally_counters SET live_current = 0, reset = 'yearly', prefix = '{year}-'")
+	page := o.open(adminPath("counters"))
+	require.Contains(t, adminNotice(page, "warning"), "undone a change of “Start again from 1”")
+	require.Contains(t, page, ">Stopped<")
+	o.save("counter-edit",
+		o.form("counter-edit", "name", "Thanks", "digits", "4", "cooldown_hours", "0", "reset", "never"))
+	require.Contains(t, adminNotice(o.open(adminPath("counters")), "warning"), "it is at 0, but 1,201 was issued")
 }
 
 func TestAdminSetsWhatCountsAsAViewAndWhereItShows(t *testing.T) {

@@ -6,6 +6,8 @@ import "context"
 type Detail struct {
 	Counter
 	Sequences
+	// ResetTo is set after a restore has undone a change of Reset. No live number is issued until it is made again.
+	ResetTo Reset `json:"reset_to,omitzero"`
 	// Years is every year that a yearly counter has numbers in, newest first.
 	Years []YearDetail `json:"years,omitzero"`
 }
@@ -68,7 +70,11 @@ func (s *Store) checkedDetail(
 		}
 	}
 	detail.Counter = c.public()
-	return detail, nil
+	isLost, err := c.hasLostItsReset(folders, yearsOf)
+	if isLost {
+		detail.ResetTo = c.Reset.other()
+	}
+	return detail, err
 }
 
 // Page is some counters, and the cursor of the next page if there is one.

@@ -61,19 +61,34 @@ final class Counter
         return wp_array_slice_assoc($counter, ['year']);
     }
 
+    /** @param array<string, mixed> $counter */
+    public static function isStopped(array $counter): bool
+    {
+        return isset($counter['raise_to']) || isset($counter['reset_to']);
+    }
+
     /**
      * @param array<string, mixed> $counter
-     * @return Html[] one if the counter is behind, and one for each of its other years that is
+     * @return Html[] one if the counter has stopped, and one for each of its other years that is behind
      */
     public static function stoppedNotices(array $counter): array
     {
-        $notices = [];
+        $notices = isset($counter['reset_to']) ? [self::lostResetNotice($counter)] : [];
         foreach ($counter['years'] ?? [$counter] as $series) {
             if ($series['raise_to'] !== null) {
                 $notices[] = self::stoppedNotice($counter, $series);
             }
         }
         return $notices;
+    }
+
+    /** @param array<string, mixed> $counter */
+    private static function lostResetNotice(array $counter): Html
+    {
+        /* translators: %s: a counter's name */
+        $why = __('“%s” has stopped: a restored backup has undone a change of “Start again from 1”.', 'wptally');
+        $link = Html::link(self::url('edit', $counter['counter_key']), __('Make that change again', 'wptally'));
+        return Show::notice('warning', sprintf($why, $counter['name']), $link);
     }
 
     /**

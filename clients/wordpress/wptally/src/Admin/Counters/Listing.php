@@ -59,7 +59,7 @@ final class Listing extends Screen
         $state = [
             Counter::badge($counter['mode']),
             $counter['enabled'] ? null : [' ', Show::badge('quiet', _x('Disabled', 'counter', 'wptally'))],
-            $counter['raise_to'] === null ? null : [' ', Show::badge('bad', _x('Stopped', 'counter', 'wptally'))],
+            Counter::isStopped($counter) ? [' ', Show::badge('bad', _x('Stopped', 'counter', 'wptally'))] : null,
         ];
         return [
             'name' => [
