@@ -60,9 +60,14 @@ func givenValues(command *kong.Context) map[string]string {
 			continue
 		}
 		isTyped := slices.ContainsFunc(command.Path, func(argument *kong.Path) bool { return argument.Flag == flag })
-		if isTyped || os.Getenv(flag.Envs[0]) != "" {
-			values[flag.Envs[0]] = fmt.Sprint(flag.Target.Interface())
+		if !isTyped && os.Getenv(flag.Envs[0]) == "" {
+			continue
 		}
+		value := fmt.Sprint(flag.Target.Interface())
+		if path := strings.TrimSpace(value); flag.PlaceHolder == "PATH" && path != "" {
+			value = kong.ExpandPath(path) // The service runs in another folder.
+		}
+		values[flag.Envs[0]] = value
 	}
 	return values
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -81,6 +82,18 @@ func TestACommandThatNamesItsDatabaseTakesNothingFromTheDefaultFile(t *testing.T
 	t.Setenv("WORDPRESS_DB_NAME", "staging")
 	wptally(t, 1, "token")
 	requireTokenSignedWith(t, secret, "--config", defaultConfigFile)
+}
+
+func TestAServiceIsGivenFullPaths(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	args := []string{"start", "--secret-file", "secret", "--state-dir", "./state", "--dsn-file=", "--listen", ":9000"}
+	_, command, err := parse(t.Context(), args, io.Discard, io.Discard)
+	require.NoError(t, err)
+	require.Subset(t, givenValues(command), map[string]string{
+		"WPTALLY_SECRET_FILE": dir + "/secret", "WPTALLY_STATE_DIR": dir + "/state", "WPTALLY_DSN_FILE": "",
+		"WPTALLY_LISTEN": ":9000",
+	})
 }
 
 func TestABadSettingsFileIsNamedAndNeverQuoted(t *testing.T) {
