@@ -80,6 +80,19 @@ func TestAWeChatUserIsOneAccountOnEverySite(t *testing.T) {
 	a.Call("GET", "/sites/2/v1/me", apitest.Bearer(onMain.Field("token").(string))).Want(200)
 }
 
+func TestANetworksSpamUserGetsNoWeChatLogin(t *testing.T) {
+	a, _, _ := wechatAPI(t)
+	a.AddServedSite(2)
+	user := wechatLogin(a, wechattest.Code(wechatOpenID)).Want(200).Field("user_id")
+	a.Exec("ALTER TABLE {users} ADD spam TINYINT NOT NULL DEFAULT 0")
+	wechatLogin(a, wechattest.Code(wechatOpenID)).Want(200)
+
+	a.Exec("UPDATE {users} SET spam = 1 WHERE ID = ?", user)
+	wechatLogin(a, wechattest.Code(wechatOpenID)).WantProblem(403, "login_blocked")
+	body := apitest.Body(`{"code":"` + wechattest.Code(wechatOpenID) + `"}`)
+	a.Call("POST", "/sites/2/v1/wechat/login", body).WantProblem(403, "login_blocked")
+}
+
 func TestAWeChatLoginWaitsForTheMainSite(t *testing.T) {
 	a, _, _ := wechatAPI(t)
 	a.AddServedSite(2)

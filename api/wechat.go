@@ -21,8 +21,11 @@ const (
 	maxLoginCode    = 512
 )
 
-var errLoginOff = problem.New(http.StatusNotFound, "wechat_login_off",
-	"WeChat login is off. Set WPTALLY_WECHAT_APPID and WPTALLY_WECHAT_SECRET.")
+var (
+	errLoginOff = problem.New(http.StatusNotFound, "wechat_login_off",
+		"WeChat login is off. Set WPTALLY_WECHAT_APPID and WPTALLY_WECHAT_SECRET.")
+	errSpamUser = problem.New(http.StatusForbidden, "login_blocked", "This account has been marked as spam.")
+)
 
 func init() { routeFiles = append(routeFiles, addWeChatRoutes) }
 
@@ -69,6 +72,13 @@ func (s *Server) wechatLogin(r *request, client *wechat.Client) (any, error) {
 	userID, err := s.members.UserOf(r.Context(), id)
 	if err != nil {
 		return nil, err
+	}
+	isSpam, err := s.members.IsSpam(r.Context(), userID)
+	if err != nil {
+		return nil, err
+	}
+	if isSpam {
+		return nil, errSpamUser
 	}
 	user, err := s.logins.User(r.Context(), userID)
 	if err != nil {
