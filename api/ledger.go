@@ -3,13 +3,11 @@ package api
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"wptally/api/auth"
-	"wptally/api/problem"
 	"wptally/wpdb/features"
 	"wptally/wpdb/ledger"
 	"wptally/wpdb/wp"
@@ -41,12 +39,12 @@ type describer func(context.Context, []ledger.Entry) ([]ledger.DescribedEntry, e
 
 // ownStatement has titles and names only for a member whom the site shows them to.
 func (s ledgerRoutes) ownStatement(r *request) (any, error) {
-	err := s.requireReader(r)
-	if _, isWithheld := errors.AsType[*problem.Problem](err); isWithheld {
-		return s.statement(r, r.caller.UserID, s.store.DescribeWithoutWords)
-	}
+	isReader, err := s.isReader(r)
 	if err != nil {
 		return nil, err
+	}
+	if !isReader {
+		return s.statement(r, r.caller.UserID, s.store.DescribeWithoutWords)
 	}
 	return s.statement(r, r.caller.UserID, s.store.DescribeForReader)
 }

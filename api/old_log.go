@@ -2,11 +2,9 @@ package api
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 
 	"wptally/api/auth"
-	"wptally/api/problem"
 	"wptally/wpdb/features"
 	"wptally/wpdb/oldlog"
 )
@@ -27,12 +25,12 @@ func addOldLogRoutes(s *Server) {
 		})
 	}
 	s.route(http.MethodGet, "/v1/me/old-log", auth.Member, func(r *request) (any, error) {
-		err := s.requireReader(r)
-		if _, isWithheld := errors.AsType[*problem.Problem](err); isWithheld {
-			return page(r, r.caller.UserID, oldlog.ForOutsider)
-		}
+		isReader, err := s.isReader(r)
 		if err != nil {
 			return nil, err
+		}
+		if !isReader {
+			return page(r, r.caller.UserID, oldlog.ForOutsider)
 		}
 		return page(r, r.caller.UserID, oldlog.ForReader)
 	})

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"net/http"
 
 	"wptally/api/auth"
@@ -27,6 +28,15 @@ func (s *Server) forReaders(serve handler) handler {
 		}
 		return serve(r)
 	}
+}
+
+// isReader is for a route that answers every member, and leaves out titles and names where the site withholds them.
+func (s *Server) isReader(r *request) (bool, error) {
+	err := s.requireReader(r)
+	if _, isWithheld := errors.AsType[*problem.Problem](err); isWithheld {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // requireReader returns a *problem.Problem if the site withholds its titles and names from the caller.

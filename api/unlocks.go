@@ -2,13 +2,11 @@ package api
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"wptally/api/auth"
-	"wptally/api/problem"
 	"wptally/wpdb"
 	"wptally/wpdb/features"
 	"wptally/wpdb/unlocks"
@@ -76,11 +74,11 @@ func (s unlockRoutes) ownUnlocks(r *request) (any, error) {
 		return nil, err
 	}
 	var titles map[int64]string
-	err = s.requireReader(r)
-	if err == nil {
+	isReader, err := s.isReader(r)
+	if isReader {
 		titles, err = s.DB.PublishedTitles(r.Context(), unlocks.PostsOf(rights))
 	}
-	if _, isWithheld := errors.AsType[*problem.Problem](err); err != nil && !isWithheld {
+	if err != nil {
 		return nil, err
 	}
 	own := make([]ownUnlock, len(rights))
