@@ -58,7 +58,7 @@ func NewGate(main *wp.DB) *Gate {
 	return g
 }
 
-// Open lets requests through to a site that has been prepared. jobFailure may be nil.
+// Open lets requests through to a site that has been prepared. jobFailure says why one of its jobs fails.
 func (g *Gate) Open(set *features.Set, config Config, jobFailure func() error) {
 	g.opening.Lock()
 	defer g.opening.Unlock()

@@ -37,7 +37,7 @@ type listedSite struct {
 	db *wp.DB
 	// api is nil until the site is ready.
 	api http.Handler
-	// failure is why the site cannot start, or once it is ready, why a job fails. It may be nil, or return nil.
+	// failure is why the site cannot start, or once it is ready, why a job fails. It may return nil.
 	failure func() error
 	// lastRequest is in Unix seconds.
 	lastRequest atomic.Int64
@@ -101,10 +101,8 @@ type siteState struct {
 
 func (s *listedSite) state() siteState {
 	state := siteState{ID: s.db.SiteID(), State: "starting"}
-	if s.failure != nil {
-		if err := s.failure(); err != nil {
-			state.State, state.Error = "failed", err.Error()
-		}
+	if err := s.failure(); err != nil {
+		state.State, state.Error = "failed", err.Error()
 	}
 	if s.isOpen() {
 		state.State = "ready"

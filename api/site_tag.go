@@ -1,8 +1,6 @@
 package api
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"strings"
 
@@ -17,10 +15,7 @@ var errPageOfACopy = problem.New(http.StatusForbidden, "wrong_site",
 	"The page is from a staging copy, which needs a wptally of its own, or was cached before the site moved.")
 
 // siteTag is the one that the plugin makes in Relay::apiForPages.
-func siteTag(siteName string) string {
-	sum := sha256.Sum256([]byte(siteName))
-	return hex.EncodeToString(sum[:4])
-}
+func siteTag(siteName string) string { return sha256Hex(siteName)[:8] }
 
 // guardSiteTag refuses a call that has another site's tag.
 func (s *Server) guardSiteTag(next http.Handler) http.Handler {

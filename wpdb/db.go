@@ -7,6 +7,7 @@ package wpdb
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -78,7 +79,7 @@ func newDB(shared *pools, options Options, siteID int64, log *slog.Logger) *DB {
 func (db *DB) Options() Options { return db.options }
 
 // Close waits for running statements and closes every connection.
-func (db *DB) Close() error { return db.close() }
+func (db *DB) Close() error { return errors.Join(db.reads.Close(), db.writes.Close()) }
 
 // Ping reports whether the server answers.
 func (db *DB) Ping(ctx context.Context) error { return db.forReads().PingContext(ctx) }

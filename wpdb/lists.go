@@ -9,7 +9,7 @@ import (
 
 // A value goes into SQL in one way: through a "?". Besides the driver's own types, its argument may be:
 //
-//	a slice but for []byte   "id IN (?)"                    1,2,3
+//	a slice, except []byte   "id IN (?)"                    1,2,3
 //	a Rows                   "VALUES ?" or "(a, b) IN (?)"  (1,2),(3,4)
 //
 // Nothing is IN an empty slice, and everything is NOT IN it.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -56,8 +55,6 @@ func (p *pools) open(connector driver.Connector) {
 	}
 	p.setAllowed(0)
 }
-
-func (p *pools) close() error { return errors.Join(p.reads.Close(), p.writes.Close()) }
 
 func (p *pools) forReads() *sql.DB {
 	if p.shared.Load() {

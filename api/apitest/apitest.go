@@ -76,7 +76,7 @@ func (a *API) serve(set *features.Set) {
 	require.NoError(a.t, err)
 	config.Webhook, err = hooks.New(set.DB, features.Get[*points.Store](set), config.Secrets)
 	require.NoError(a.t, err)
-	a.gate.Open(set, config, nil)
+	a.gate.Open(set, config, func() error { return nil })
 }
 
 // Token returns a token that lasts ten years, so that tests can move the clock.

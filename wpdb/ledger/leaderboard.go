@@ -10,9 +10,6 @@ import (
 	"wptally/wpdb/wp"
 )
 
-// MaxLeaders is the length of the longest leaderboard.
-const MaxLeaders = 100
-
 // leaderboard is the key of one in the cache.
 type leaderboard struct {
 	pointType string
