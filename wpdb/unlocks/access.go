@@ -59,11 +59,11 @@ func (s *Store) State(ctx context.Context, visit Visit) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
-	known, err := s.readReaders(ctx, s.db, []Visit{visit})
+	bought, err := readPurchases(ctx, s.db, []Visit{visit})
 	if err != nil {
 		return State{}, err
 	}
-	state, err := known.stateOf(visit, parts, types)
+	state, err := bought.stateOf(visit, parts, types)
 	if err != nil || state.Type == nil || visit.UserID == 0 {
 		return state, err
 	}
@@ -73,16 +73,16 @@ func (s *Store) State(ctx context.Context, visit Visit) (State, error) {
 	return state, err
 }
 
-// reader is one member at one post.
-type reader struct{ user, post int64 }
+// memberAndPost is what a right is for.
+type memberAndPost struct{ user, post int64 }
 
-// readers is who may read, among the callers of some visits.
-type readers struct {
-	buyers map[reader]bool
-}
+func memberAndPostFields(m *memberAndPost) []any { return []any{&m.user, &m.post} }
 
-func (s *Store) readReaders(ctx context.Context, q wpdb.Querier, visits []Visit) (readers, error) {
-	found := readers{buyers: map[reader]bool{}}
+// purchases is who has a current right to which post, among the callers of some visits.
+type purchases map[memberAndPost]bool
+
+func readPurchases(ctx context.Context, q wpdb.Querier, visits []Visit) (purchases, error) {
+	bought := purchases{}
 	var pairs wpdb.Rows
 	for _, visit := range visits {
 		if visit.UserID != 0 {
@@ -90,27 +90,24 @@ func (s *Store) readReaders(ctx context.Context, q wpdb.Querier, visits []Visit)
 		}
 	}
 	if pairs.Len() == 0 {
-		return found, nil
+		return bought, nil
 	}
-	buyers, err := wpdb.Select(ctx, q, func(r *reader) []any { return []any{&r.user, &r.post} },
+	rows, err := wpdb.Select(ctx, q, memberAndPostFields,
 		"SELECT user_id, post_id FROM {tally_unlocks} WHERE (user_id, post_id) IN (?) AND is_current", pairs)
-	if err != nil {
-		return found, err
+	for _, row := range rows {
+		bought[row] = true
 	}
-	for _, buyer := range buyers {
-		found.buyers[buyer] = true
-	}
-	return found, nil
+	return bought, err
 }
 
 // stateOf leaves out the balance.
-func (r readers) stateOf(visit Visit, parts map[int64]paidPart, types ledger.Types) (State, error) {
+func (bought purchases) stateOf(visit Visit, parts map[int64]paidPart, types ledger.Types) (State, error) {
 	state := State{PostID: visit.PostID}
 	part, exists := parts[visit.PostID]
 	switch {
 	case !exists:
 		return state, ErrNothingToUnlock
-	case r.buyers[reader{visit.UserID, visit.PostID}]:
+	case bought[memberAndPost{visit.UserID, visit.PostID}]:
 		state.Access = AsBuyer
 	case visit.UserID != 0 && visit.UserID == part.author:
 		state.Access = AsAuthor

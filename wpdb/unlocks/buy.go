@@ -64,7 +64,7 @@ func (s *Store) flush(ctx context.Context, orders []Order) ([]batch.Result[Recei
 type lockedOrders struct {
 	accounts *ledger.Accounts
 	parts    map[int64]paidPart
-	readers  readers
+	bought   purchases
 	// shares is the author's percentage, by point type.
 	shares map[string]int64
 
@@ -113,13 +113,13 @@ func (s *Store) lockForOrders(ctx context.Context, tx *wpdb.Tx, site *wp.Site, o
 			}
 		}
 	}
-	l.readers, err = s.readReaders(ctx, tx, visits)
+	l.bought, err = readPurchases(ctx, tx, visits)
 	return l, err
 }
 
 // take decides one order.
 func (l *lockedOrders) take(order Order) (Receipt, error) {
-	state, err := l.readers.stateOf(order.Visit, l.parts, l.accounts.Types)
+	state, err := l.bought.stateOf(order.Visit, l.parts, l.accounts.Types)
 	part := l.parts[order.PostID]
 	price := part.price
 	payer := account{order.UserID, price.Type}
@@ -144,7 +144,7 @@ func (l *lockedOrders) take(order Order) (Receipt, error) {
 	}
 	l.sold = append(l.sold, right)
 	l.spent[payer] += price.Amount
-	l.readers.buyers[reader{order.UserID, order.PostID}] = true
+	l.bought[memberAndPost{order.UserID, order.PostID}] = true
 	state.Unlocked, state.Access = true, AsBuyer
 	return Receipt{State: state, IsNew: true}, nil
 }

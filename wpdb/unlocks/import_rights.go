@@ -72,7 +72,7 @@ func (s *Store) importRights(ctx context.Context, tx *wpdb.Tx, source string, ri
 			return nil, err
 		}
 	}
-	known, err := wpdb.Select(ctx, tx, func(r *reader) []any { return []any{&r.user, &r.post} },
+	known, err := wpdb.Select(ctx, tx, memberAndPostFields,
 		"SELECT DISTINCT user_id, post_id FROM {tally_unlocks} WHERE user_id IN (?) AND post_id IN (?)", users, posts)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (s *Store) importRights(ctx context.Context, tx *wpdb.Tx, source string, ri
 	report = map[string]int64{}
 	var rows wpdb.Rows
 	for _, right := range rights {
-		switch key := (reader{right.UserID, right.PostID}); {
+		switch key := (memberAndPost{right.UserID, right.PostID}); {
 		case !slices.Contains(users, key.user) || !slices.Contains(posts, key.post):
 			report["skipped, purchases of deleted users or posts"]++
 		case slices.Contains(known, key):
