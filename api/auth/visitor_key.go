@@ -4,12 +4,7 @@ import (
 	"context"
 	"crypto/aes"
 	"crypto/cipher"
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
-	"hash"
-	"net/netip"
-	"sync"
 
 	"wptally/wpdb"
 	"wptally/wpdb/wp"
@@ -91,28 +86,4 @@ func decrypt(ciphers []cipher.AEAD, encrypted [][]byte) VisitorKey {
 		}
 	}
 	return nil
-}
-
-// Guests tells guests apart by their addresses. It is safe for concurrent use.
-type Guests struct {
-	// Keying an HMAC costs more than using it.
-	macs sync.Pool
-}
-
-// Guests returns the guests as this key knows them.
-func (k VisitorKey) Guests() *Guests {
-	return &Guests{sync.Pool{New: func() any { return hmac.New(sha256.New, k) }}}
-}
-
-// At returns the visitor at an address. An IPv6 host may use any address of its /64, so that is what counts.
-func (g *Guests) At(address netip.Addr) wp.Visitor {
-	network := address.As16()
-	if !address.Unmap().Is4() {
-		clear(network[8:])
-	}
-	mac := g.macs.Get().(hash.Hash)
-	defer g.macs.Put(mac)
-	mac.Reset()
-	mac.Write(network[:])
-	return wp.Visitor{Hash: [16]byte(mac.Sum(nil))}
 }
