@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"slices"
 
 	"wptally/wpdb"
 	"wptally/wpdb/errno"
@@ -54,7 +55,7 @@ func Examine(ctx context.Context, db *wp.DB) Report {
 		{func() error { return checkInstalled(ctx, db) }, func() error { return checkNotNewer(ctx, db) }},
 		{func() error {
 			notices, err := ServerNotices(ctx, db)
-			report.Notices = append(report.Notices, notices...)
+			report.Notices = slices.Concat(report.Notices, notices, networkNotices(db, tables))
 			return err
 		}},
 	}
@@ -67,10 +68,6 @@ func Examine(ctx context.Context, db *wp.DB) Report {
 		if len(report.Faults) > 0 {
 			break
 		}
-	}
-	if db.IsMainSite() && db.InNetwork() && !tables.has(db.TableName("blogs")) {
-		report.Notices = append(report.Notices, "this is a network, and the database account sees no table "+
-			db.TableName("blogs")+", so only the main site is served: GRANT it the privileges on the whole database")
 	}
 	return report
 }

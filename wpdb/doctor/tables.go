@@ -217,6 +217,16 @@ func checkAllTablesExist(db *wp.DB, tables tableList) error {
 	return nil
 }
 
+// networkNotices must follow checkTablesInUse, which learns from the plugin's report whether this is a network.
+func networkNotices(db *wp.DB, tables tableList) []string {
+	blogs := db.TableName("blogs")
+	if !db.IsMainSite() || !db.InNetwork() || tables.has(blogs) {
+		return nil
+	}
+	return []string{"this is a network, and the database account sees no table " + blogs +
+		", so only the main site is served: GRANT it the privileges on the whole database"}
+}
+
 // checkInstalled waits for the first user, whom WordPress adds after its tables and options.
 func checkInstalled(ctx context.Context, db *wp.DB) error {
 	installed, err := wpdb.Value[bool](ctx, db,
