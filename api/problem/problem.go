@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -125,10 +126,13 @@ func ReadBody(r *http.Request, limit int64) ([]byte, error) {
 	return body, nil
 }
 
+// embeddedStruct matches a Go name in the path of a field, as in "Rules.vote". No JSON name of ours has a capital.
+var embeddedStruct = regexp.MustCompile(`\w*[A-Z]\w*\.`)
+
 // BadJSON is the problem of a body that encoding/json refused, in the API's words instead of Go's.
 func BadJSON(err error) *Problem {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return Malformed("%s cannot be this %s.", mismatch.Field, mismatch.Value)
+		return Malformed("%s cannot be this %s.", embeddedStruct.ReplaceAllString(mismatch.Field, ""), mismatch.Value)
 	} else if ok || errors.Is(err, io.EOF) {
 		return Malformed("The body must be a JSON object.")
 	}
