@@ -56,12 +56,14 @@ func (s *Store) deleteComments(ctx context.Context, comments []int64) error {
 
 // anonymize removes the rows that meet a condition, a few at a time. Their likes stay in the totals.
 func (s *Store) anonymize(ctx context.Context, condition string, args ...any) error {
-	for {
-		found, err := wpdb.Select(ctx, s.db, likeFields,
-			selectLikes+"WHERE "+condition+" LIMIT ?", append(slices.Clip(args), anonymizeRows)...)
+	for from := (likeKey{}); ; {
+		found, err := wpdb.Select(ctx, s.db, likeFields, selectLikes+"WHERE "+condition+
+			" AND (comment_id > ? OR comment_id = ? AND visitor >= ?) ORDER BY comment_id, visitor LIMIT ?",
+			append(slices.Clip(args), from.comment, from.comment, []byte(from.visitor), anonymizeRows)...)
 		if err != nil || len(found) == 0 {
 			return err
 		}
+		from = found[0].likeKey // Not the last, because some may be skipped below.
 		comments, keys := make([]int64, len(found)), make([]likeKey, len(found))
 		for i, l := range found {
 			comments[i], keys[i] = l.comment, l.likeKey
