@@ -25,10 +25,6 @@ func (s *Store) ImportCounts(
 ) error {
 	posts := slices.Sorted(maps.Keys(counted))
 	return s.importWith(ctx, run, posts, func(q wpdb.Querier, plan *importPlan) error {
-		existing, err := existingPosts(ctx, q, posts)
-		if err != nil {
-			return err
-		}
 		type row struct {
 			postDay
 			Counts
@@ -43,7 +39,7 @@ func (s *Store) ImportCounts(
 			imported[r.postDay] = r.Counts
 		}
 		for _, post := range posts {
-			if slices.Contains(existing, post) {
+			if slices.Contains(plan.existing, post) {
 				plan.addSource(source, post, counted[post], imported)
 			} else if counted[post].Total != (Counts{}) {
 				plan.report["skipped, counts of deleted posts"]++
@@ -55,7 +51,9 @@ func (s *Store) ImportCounts(
 
 // importPlan is what an import will write, and say.
 type importPlan struct {
-	today     string
+	today string
+	// existing is the posts that WordPress has.
+	existing  []int64
 	anonymous map[postDay]Counts
 	imported  wpdb.Rows
 	choices   []choice
@@ -120,22 +118,27 @@ func (s *Store) importWith(
 		}
 	}
 	var plan importPlan
-	replan := func(q wpdb.Querier) error {
+	replan := func(q wpdb.Querier, posts []int64) (err error) {
 		plan = importPlan{today: site.Day(s.db.Now()), anonymous: map[postDay]Counts{}, report: map[string]int64{}}
+		plan.existing, err = wpdb.Column[int64](ctx, q, "SELECT ID FROM {posts} WHERE ID IN (?) ORDER BY ID", posts)
+		if err != nil {
+			return err
+		}
 		return makePlan(q, &plan)
 	}
-	err = replan(s.db)
+	err = replan(s.db, posts)
 	if err == nil && len(plan.anonymous)+len(plan.choices) > 0 && !run.DryRun {
+		posts = plan.existing // A lock would give a deleted post a row of totals.
 		err = s.change(ctx, posts, func(locked *lockedTotals) error {
 			identity.BlockErasures(locked.tx)
-			if err := replan(locked.tx); err != nil {
+			if err := replan(locked.tx, posts); err != nil {
 				return err
 			}
 			if err := s.identities.RequireRecognized(ctx, locked.tx, wp.User, plan.users); err != nil {
 				return err
 			}
 			plan.apply(locked)
-			return s.tightenBounds(ctx, locked, site, wpdb.SortedUnique(posts))
+			return s.tightenBounds(ctx, locked, site, posts)
 		})
 	}
 	if err != nil {
@@ -158,8 +161,4 @@ func (p *importPlan) apply(locked *lockedTotals) {
 	own.save(locked.tx)
 	locked.tx.Queue(`INSERT INTO {tally_imported_counts} (post_id, source, day, views, likes, dislikes) VALUES ?
 		ON DUPLICATE KEY UPDATE views = VALUES(views), likes = VALUES(likes), dislikes = VALUES(dislikes)`, p.imported)
-}
-
-func existingPosts(ctx context.Context, q wpdb.Querier, posts []int64) ([]int64, error) {
-	return wpdb.Column[int64](ctx, q, "SELECT ID FROM {posts} WHERE ID IN (?) ORDER BY ID", posts)
 }

@@ -35,9 +35,8 @@ func (c SourceReaction) day() string {
 }
 
 // ImportChoices makes reactions in another plugin the members' own, except where the member has one here, has cleared
-// one, or was erased. It returns those that are not yet counted and whose member is deleted,
-// to be counted as anonymous.
-// It takes one or more choices, and at most one for a member and post.
+// one, or was erased. It returns those that are not yet counted and whose member is deleted, to be counted as
+// anonymous. It takes one or more choices, and at most one for a member and post.
 func (s *Store) ImportChoices(
 	ctx context.Context, run *feature.Run, reactions []SourceReaction,
 ) (withoutUser []SourceReaction, err error) {
@@ -55,13 +54,13 @@ func (s *Store) ImportChoices(
 	}
 	err = s.importWith(ctx, run, posts, func(q wpdb.Querier, plan *importPlan) error {
 		withoutUser = nil
-		known, err := readKnownChoices(ctx, q, pairs, users, posts)
+		known, err := readKnownChoices(ctx, q, pairs, users)
 		if err != nil {
 			return err
 		}
 		for i, c := range reactions {
 			switch {
-			case !slices.Contains(known.posts, c.PostID):
+			case !slices.Contains(plan.existing, c.PostID):
 				plan.report["skipped, members' reactions to deleted posts"]++
 			case slices.Contains(known.erased, c.UserID):
 				plan.report["skipped, reactions of members who were erased"]++
@@ -86,15 +85,15 @@ func (s *Store) ImportChoices(
 	return withoutUser, err
 }
 
-// knownChoices is all that decides whether some members' reactions are imported.
+// knownChoices decides whether some members' reactions to existing posts are imported.
 type knownChoices struct {
 	held, cleared []postVisitor
-	erased, posts []int64
+	erased        []int64
 	users         map[int64]bool
 }
 
 func readKnownChoices(
-	ctx context.Context, q wpdb.Querier, pairs []postVisitor, users, posts []int64,
+	ctx context.Context, q wpdb.Querier, pairs []postVisitor, users []int64,
 ) (k knownChoices, err error) {
 	fields := func(p *postVisitor) []any { return []any{&p.post, &p.visitor} }
 	const ofPairs = " FORCE INDEX (PRIMARY) WHERE (post_id, visitor) IN (?)"
@@ -108,10 +107,6 @@ func readKnownChoices(
 		return k, err
 	}
 	k.erased, err = identity.ErasedUsers(ctx, q, users)
-	if err != nil {
-		return k, err
-	}
-	k.posts, err = existingPosts(ctx, q, posts)
 	if err != nil {
 		return k, err
 	}
