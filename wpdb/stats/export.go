@@ -16,7 +16,7 @@ func (s *Store) totalsTable() export.Table {
 		UserText: []string{"title"},
 		Rows: func(ctx context.Context, emit func(...any) error) error {
 			return totalsSpan.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
-				posts, err := s.postsIn(ctx, chunk, "TRUE")
+				posts, err := totalsSpan.IDs(ctx, s.db, chunk)
 				if err != nil {
 					return err
 				}

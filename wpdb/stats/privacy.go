@@ -20,7 +20,7 @@ func (s *Store) personalData(userID int64) []export.Table {
 	lastViews, cleared := ofMember("{tally_last_views}"), ofMember("{tally_reactions_cleared}")
 
 	reactionRows := func(ctx context.Context, chunk wpdb.Chunk) (rows []postRow, err error) {
-		posts, err := s.likedPosts(ctx, chunk)
+		posts, err := postsWithReactions.IDs(ctx, s.db, chunk)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +98,7 @@ func (s *Store) erase(ctx context.Context, userID int64) error {
 		return err
 	}
 	return totalsSpan.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
-		posts, err := s.likedPosts(ctx, chunk)
+		posts, err := postsWithReactions.IDs(ctx, s.db, chunk)
 		if err != nil {
 			return err
 		}
@@ -108,8 +108,5 @@ func (s *Store) erase(ctx context.Context, userID int64) error {
 
 const ofVisitor = "post_id IN (?) AND visitor = ?"
 
-// likedPosts returns the posts of a chunk that have likes or dislikes. The caller looks for a visitor under each,
-// because an index by visitor would slow every like.
-func (s *Store) likedPosts(ctx context.Context, chunk wpdb.Chunk) ([]int64, error) {
-	return s.postsIn(ctx, chunk, "likes + dislikes > 0")
-}
+// postsWithReactions is where to look for a visitor, post by post. An index by visitor would slow every like.
+var postsWithReactions = wpdb.Span{Table: "{tally_stats}", ID: "post_id", Where: "likes + dislikes > 0"}

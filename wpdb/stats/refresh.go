@@ -44,7 +44,7 @@ func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
 		sweep: feature.Sweep{Name: "stats.changed", Over: changed, Budget: changedBudget},
 		done:  "post totals mirrored",
 		find: func(ctx context.Context, chunk wpdb.Chunk) ([]int64, error) {
-			return s.postsIn(ctx, chunk, "unmirrored")
+			return changed.IDs(ctx, s.db, chunk)
 		},
 		repair: s.writeMirrors,
 	}, {
@@ -74,14 +74,8 @@ func (task repairTask) runIn(ctx context.Context, run *feature.Run) error {
 	})
 }
 
-func (s *Store) postsIn(ctx context.Context, chunk wpdb.Chunk, condition string) ([]int64, error) {
-	return wpdb.Column[int64](ctx, s.db,
-		"SELECT post_id FROM {tally_stats} WHERE post_id BETWEEN ? AND ? AND "+condition+" ORDER BY post_id",
-		chunk.First, chunk.Last)
-}
-
 func (s *Store) postsWithInexactBounds(ctx context.Context, site *wp.Site, chunk wpdb.Chunk) ([]int64, error) {
-	posts, err := s.postsIn(ctx, chunk, "TRUE")
+	posts, err := totalsSpan.IDs(ctx, s.db, chunk)
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ var invariants = []feature.Invariant{
 	},
 	{
 		Name: "a visitor's choice is counted on its day",
-		Over: wpdb.Span{Table: "{tally_reactions}", ID: "post_id"},
+		Over: allReactions,
 		Violations: `
 			SELECT CONCAT('post ', r.post_id, ' on ', r.day) FROM (
 				SELECT post_id, day, SUM(reaction = 'like') AS likes, SUM(reaction = 'dislike') AS dislikes
@@ -62,7 +62,7 @@ var invariants = []feature.Invariant{
 	},
 	{
 		Name: "a member's like is on their list",
-		Over: wpdb.Span{Table: "{tally_reactions}", ID: "post_id"},
+		Over: allReactions,
 		Violations: `
 			SELECT CONCAT('post ', r.post_id, ' and user ', CONV(HEX(r.visitor), 16, 10)) FROM {tally_reactions} r
 			LEFT JOIN {tally_member_likes} l ON l.post_id = r.post_id AND l.visitor = r.visitor
