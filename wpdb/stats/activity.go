@@ -46,7 +46,7 @@ func (s *Store) EachActivity(ctx context.Context, chunk wpdb.Chunk, visit func([
 // logLike logs that a member's reaction is about to become a like, or to stop being one.
 func (b *visitBatch) logLike(v visit, now moment) {
 	isLiked := v.reaction == Like
-	if v.userID != 0 && isLiked != (b.choices.get(v.postVisitor, now.at) == Like) {
+	if v.userID != 0 && isLiked != (b.reactions.get(v.postVisitor, now.at) == Like) {
 		b.log.Add(activity.Activity{
 			Kind: activity.Like, PostID: v.post, UserID: v.userID, AuthorID: b.authors[v.post],
 			IsGiven: isLiked, At: now.at,

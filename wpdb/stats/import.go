@@ -56,8 +56,8 @@ type importPlan struct {
 	existing  []int64
 	anonymous map[postDay]Counts
 	imported  wpdb.Rows
-	choices   []choice
-	// users is the members whose choices those are.
+	reactions []reactionRow
+	// users is the members whose reactions those are.
 	users  []int64
 	report map[string]int64
 }
@@ -127,7 +127,7 @@ func (s *Store) importWith(
 		return makePlan(q, &plan)
 	}
 	err = replan(s.db, posts)
-	if err == nil && len(plan.anonymous)+len(plan.choices) > 0 && !run.DryRun {
+	if err == nil && len(plan.anonymous)+len(plan.reactions) > 0 && !run.DryRun {
 		posts = plan.existing // A lock would give a deleted post a row of totals.
 		err = s.change(ctx, posts, func(locked *lockedTotals) error {
 			identity.BlockErasures(locked.tx)
@@ -154,9 +154,9 @@ func (p *importPlan) apply(locked *lockedTotals) {
 	for key, delta := range p.anonymous {
 		locked.addAnonymous(key.post, key.day, delta)
 	}
-	own := newChoices()
-	for _, c := range p.choices {
-		own.set(locked, c.postVisitor, c.reaction, c.moment)
+	own := newOwnReactions()
+	for _, r := range p.reactions {
+		own.set(locked, r.postVisitor, r.reaction, r.moment)
 	}
 	own.save(locked.tx)
 	locked.tx.Queue(`INSERT INTO {tally_imported_counts} (post_id, source, day, views, likes, dislikes) VALUES ?

@@ -52,8 +52,8 @@ func readTotals(ctx context.Context, q wpdb.Querier, posts []int64) (map[int64]*
 	return byPost, err
 }
 
-// hasChoices reports whether the post has any row in tally_reactions.
-func (t *totalsRow) hasChoices() bool {
+// hasOwnReactions reports whether the post has any row in tally_reactions.
+func (t *totalsRow) hasOwnReactions() bool {
 	return t.Likes != t.anonymous.Likes || t.Dislikes != t.anonymous.Dislikes
 }
 

@@ -134,17 +134,17 @@ func (s *Store) MemberTotals(ctx context.Context, posts []int64, userID int64) (
 	return own, err
 }
 
-// saveMemberLikes keeps tally_member_likes in step with these changed choices. For guests it queues nothing.
-func saveMemberLikes(tx *wpdb.Tx, changed []choice) {
+// saveMemberLikes keeps tally_member_likes in step with these changed reactions. For guests it queues nothing.
+func saveMemberLikes(tx *wpdb.Tx, changed []reactionRow) {
 	var liked wpdb.Rows
 	var others []postVisitor
-	for _, c := range changed {
+	for _, r := range changed {
 		switch {
-		case c.isGuest():
-		case c.reaction == Like:
-			liked.Add(c.post, []byte(c.visitor), c.at.Truncate(time.Microsecond))
+		case r.isGuest():
+		case r.reaction == Like:
+			liked.Add(r.post, []byte(r.visitor), r.at.Truncate(time.Microsecond))
 		default:
-			others = append(others, c.postVisitor)
+			others = append(others, r.postVisitor)
 		}
 	}
 	deletePairs(tx, "{tally_member_likes}", others)

@@ -24,9 +24,9 @@ func (s *Store) personalData(userID int64) []export.Table {
 		if err != nil {
 			return nil, err
 		}
-		choices, err := selectChoices(ctx, s.db, ofVisitor+" ORDER BY post_id", posts, key)
-		for _, c := range choices {
-			rows = append(rows, postRow{c.post, []any{string(c.reaction), c.at}})
+		reactions, err := selectReactions(ctx, s.db, ofVisitor+" ORDER BY post_id", posts, key)
+		for _, r := range reactions {
+			rows = append(rows, postRow{r.post, []any{string(r.reaction), r.at}})
 		}
 		return rows, err
 	}

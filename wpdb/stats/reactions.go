@@ -42,47 +42,49 @@ func (r Reaction) counts() Counts {
 	return Counts{}
 }
 
-// choice is a row of tally_reactions.
-type choice struct {
+// reactionRow is a row of tally_reactions.
+type reactionRow struct {
 	postVisitor
 	moment
 	reaction Reaction
 }
 
-const choicesWhere = `SELECT post_id, visitor, reaction, reacted_at, CAST(day AS CHAR)
+const reactionsWhere = `SELECT post_id, visitor, reaction, reacted_at, CAST(day AS CHAR)
 	FROM {tally_reactions} FORCE INDEX (PRIMARY) WHERE `
 
-func choiceFields(c *choice) []any { return []any{&c.post, &c.visitor, &c.reaction, &c.at, &c.day} }
-
-func selectChoices(ctx context.Context, q wpdb.Querier, condition string, args ...any) ([]choice, error) {
-	return wpdb.Select(ctx, q, choiceFields, choicesWhere+condition, args...)
+func reactionRowFields(r *reactionRow) []any {
+	return []any{&r.post, &r.visitor, &r.reaction, &r.at, &r.day}
 }
 
-// choices is some visitors' reactions. It is read and written under the posts' locks.
-type choices struct {
-	rows    map[postVisitor]choice
+func selectReactions(ctx context.Context, q wpdb.Querier, condition string, args ...any) ([]reactionRow, error) {
+	return wpdb.Select(ctx, q, reactionRowFields, reactionsWhere+condition, args...)
+}
+
+// ownReactions is some visitors' reactions. It is read and written under the posts' locks.
+type ownReactions struct {
+	rows    map[postVisitor]reactionRow
 	changed map[postVisitor]bool
 }
 
-func newChoices() *choices {
-	return &choices{rows: map[postVisitor]choice{}, changed: map[postVisitor]bool{}}
+func newOwnReactions() *ownReactions {
+	return &ownReactions{rows: map[postVisitor]reactionRow{}, changed: map[postVisitor]bool{}}
 }
 
 // read adds the pairs' reactions. Without pairs it sends nothing.
-func (c *choices) read(ctx context.Context, tx *wpdb.Tx, pairs []postVisitor) error {
+func (own *ownReactions) read(ctx context.Context, tx *wpdb.Tx, pairs []postVisitor) error {
 	if len(pairs) == 0 {
 		return nil
 	}
-	rows, err := selectChoices(ctx, tx, "(post_id, visitor) IN (?)", pairRows(pairs))
+	rows, err := selectReactions(ctx, tx, "(post_id, visitor) IN (?)", pairRows(pairs))
 	for _, row := range rows {
-		c.rows[row.postVisitor] = row
+		own.rows[row.postVisitor] = row
 	}
 	return err
 }
 
 // get returns the reaction that is still the visitor's own.
-func (c *choices) get(p postVisitor, now time.Time) Reaction {
-	row, found := c.rows[p]
+func (own *ownReactions) get(p postVisitor, now time.Time) Reaction {
+	row, found := own.rows[p]
 	if !found || p.isGuest() && now.Sub(row.at) >= wp.GuestMemory {
 		return NoReaction
 	}
@@ -90,30 +92,30 @@ func (c *choices) get(p postVisitor, now time.Time) Reaction {
 }
 
 // set changes a visitor's reaction, and the totals with it.
-func (c *choices) set(locked *lockedTotals, p postVisitor, reaction Reaction, now moment) {
-	own := c.get(p, now.at)
-	if reaction == own {
+func (own *ownReactions) set(locked *lockedTotals, p postVisitor, reaction Reaction, now moment) {
+	current := own.get(p, now.at)
+	if reaction == current {
 		locked.tx.AwaitDisk()
 		return
 	}
-	if previous := c.rows[p]; own != NoReaction {
-		locked.add(p.post, previous.day, own.counts().negated())
+	if previous := own.rows[p]; current != NoReaction {
+		locked.add(p.post, previous.day, current.counts().negated())
 	} else {
 		locked.countAsAnonymous(p.post, previous.reaction) // A row that has expired, if any.
 	}
 	if reaction != NoReaction {
 		locked.add(p.post, now.day, reaction.counts())
 	}
-	c.rows[p], c.changed[p] = choice{p, now, reaction}, true
+	own.rows[p], own.changed[p] = reactionRow{p, now, reaction}, true
 }
 
-func (c *choices) save(tx *wpdb.Tx) {
+func (own *ownReactions) save(tx *wpdb.Tx) {
 	var kept wpdb.Rows
 	var cleared []postVisitor
-	var changed []choice
-	for p := range c.changed {
-		changed = append(changed, c.rows[p])
-		if row := c.rows[p]; row.reaction == NoReaction {
+	var changed []reactionRow
+	for p := range own.changed {
+		changed = append(changed, own.rows[p])
+		if row := own.rows[p]; row.reaction == NoReaction {
 			cleared = append(cleared, p)
 		} else {
 			kept.Add(p.post, []byte(p.visitor), string(row.reaction), row.at.Truncate(time.Second), row.day)
@@ -147,7 +149,7 @@ func (locked *lockedTotals) countAsAnonymous(post int64, reaction Reaction) {
 // anonymize makes the reactions that meet a condition anonymous, a few at a time: their rows go and the totals stay.
 func (s *Store) anonymize(ctx context.Context, condition string, args ...any) error {
 	for after := (postVisitor{}); ; {
-		found, err := selectChoices(ctx, s.db,
+		found, err := selectReactions(ctx, s.db,
 			condition+" AND (post_id > ? OR post_id = ? AND visitor > ?) ORDER BY post_id, visitor LIMIT ?",
 			append(slices.Clip(args), after.post, after.post, []byte(after.visitor), anonymizeRows)...)
 		if err != nil || len(found) == 0 {
@@ -159,7 +161,7 @@ func (s *Store) anonymize(ctx context.Context, condition string, args ...any) er
 		}
 		after = pairs[len(pairs)-1]
 		err = s.change(ctx, posts, func(locked *lockedTotals) error {
-			rows, err := selectChoices(ctx, locked.tx, condition+" AND (post_id, visitor) IN (?)",
+			rows, err := selectReactions(ctx, locked.tx, condition+" AND (post_id, visitor) IN (?)",
 				append(slices.Clip(args), pairRows(pairs))...)
 			if err != nil {
 				return err

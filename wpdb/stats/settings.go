@@ -37,7 +37,7 @@ type Bar struct {
 	Dislike bool `json:"dislike"`
 }
 
-// allows is always true of NoReaction, so that a visitor can clear an old choice.
+// allows is always true of NoReaction, so that a visitor can clear an old reaction.
 func (b Bar) allows(reaction Reaction) bool {
 	return (reaction != Like || b.Like) && (reaction != Dislike || b.Dislike)
 }

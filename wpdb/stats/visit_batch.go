@@ -16,7 +16,7 @@ type visitBatch struct {
 	// authors has the posts that are public.
 	authors   map[int64]int64
 	lastViews *lastViews
-	choices   *choices
+	reactions *ownReactions
 	// log is nil unless a member reacts.
 	log *activity.Log
 }
@@ -55,16 +55,17 @@ func (s *Store) readBatch(
 		}
 		receiveTotals()
 	}
-	return b, b.choices.read(ctx, tx, pairsOf(visits, func(v visit) bool {
-		return v.action != react && b.isPublic(v.post) && b.byPost[v.post].hasChoices()
+	return b, b.reactions.read(ctx, tx, pairsOf(visits, func(v visit) bool {
+		return v.action != react && b.isPublic(v.post) && b.byPost[v.post].hasOwnReactions()
 	}))
 }
 
 // readVisitors reads the viewers' last views and the reactors' reactions, in one round trip with what is queued.
 func (b *visitBatch) readVisitors(ctx context.Context, visits []visit, windowStart time.Time) error {
 	receiveViews := queueLastViews(b.tx, pairsOf(visits, func(v visit) bool { return v.action == view }), windowStart)
-	b.choices = newChoices()
-	if err := b.choices.read(ctx, b.tx, pairsOf(visits, func(v visit) bool { return v.action == react })); err != nil {
+	b.reactions = newOwnReactions()
+	reactors := pairsOf(visits, func(v visit) bool { return v.action == react })
+	if err := b.reactions.read(ctx, b.tx, reactors); err != nil {
 		return err
 	}
 	if err := b.tx.Send(ctx); err != nil {
@@ -87,13 +88,13 @@ func (b *visitBatch) receive(v visit, now moment) (outcome Outcome, err error) {
 	isAuthor := v.userID != 0 && v.userID == b.authors[v.post]
 	if v.action == react {
 		b.logLike(v, now)
-		b.choices.set(b.lockedTotals, v.postVisitor, v.reaction, now)
+		b.reactions.set(b.lockedTotals, v.postVisitor, v.reaction, now)
 	} else if v.action == view && !isAuthor && b.lastViews.claim(v.postVisitor) {
 		outcome.Counted = true
 		b.add(v.post, now.day, Counts{Views: 1})
 	}
 	outcome.Totals = b.byPost[v.post].Totals
-	if reaction := b.choices.get(v.postVisitor, now.at); reaction != NoReaction {
+	if reaction := b.reactions.get(v.postVisitor, now.at); reaction != NoReaction {
 		outcome.MyReaction = new(reaction)
 	}
 	return outcome, nil
@@ -102,7 +103,7 @@ func (b *visitBatch) receive(v visit, now moment) (outcome Outcome, err error) {
 // finish queues the views, reactions and totals that follow from the visits.
 func (b *visitBatch) finish(now time.Time) {
 	b.lastViews.save(b.tx, now)
-	b.choices.save(b.tx)
+	b.reactions.save(b.tx)
 	if b.log != nil {
 		b.log.Save()
 	}
