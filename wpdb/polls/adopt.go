@@ -73,7 +73,7 @@ func (s *Store) adoptPost(ctx context.Context, tx *wpdb.Tx, poll *Poll, old *old
 			p.addAnonymous(old.id, option, excess)
 		}
 	}
-	return p.save(ctx, tx, s.db.Now())
+	return p.save(ctx, tx)
 }
 
 // recordVoters gives the old PHP's voters an identity, so that a later user with a deleted one's id gets no vote.

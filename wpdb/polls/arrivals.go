@@ -40,7 +40,7 @@ func (s *Store) votesWithVoter(ctx context.Context, a arrival) (Counts, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range old.array(oldVotesKey) {
+	for _, entry := range old.voteEntries() {
 		option, _ := entry.Value.(string)
 		if counts[option] < a.votes[option] {
 			counts[option]++
@@ -67,7 +67,7 @@ func (s *Store) addArrival(ctx context.Context, tx *wpdb.Tx, a arrival, withVote
 		}
 		locked.addAnonymous(a.Post, option, n)
 	}
-	if err := locked.save(ctx, tx, s.db.Now()); err != nil {
+	if err := locked.save(ctx, tx); err != nil {
 		return err
 	}
 	saveArrivedWithVoter(tx, postPoll{a.Post, a.poll}, withVoter)

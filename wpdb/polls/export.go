@@ -33,7 +33,7 @@ func (s *Store) votesTable(each walk) export.Table {
 			"poll": func(ctx context.Context, key string) (export.Table, error) {
 				poll, err := s.Poll(ctx, key)
 				if err == nil && poll.Scope == ScopeSite {
-					return s.votesTable(s.eachSiteVoteIn(key)), nil
+					return s.votesTable(s.eachVoteWhere("v.post_id = 0 AND v.poll = ?", key)), nil
 				}
 				return s.votesTable(each.where(func(r record) bool { return r.poll == key })), err
 			},

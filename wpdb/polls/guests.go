@@ -125,10 +125,8 @@ func (p *lockedPoll) saveGuests(tx *wpdb.Tx, voters []voter, at string) {
 		tx.Queue("DELETE FROM {tally_poll_guests} WHERE post_id = ? AND poll = ? AND guest IN (?)",
 			post, p.poll.Key, guests)
 	}
-	if kept.Len() > 0 {
-		tx.Queue(`INSERT INTO {tally_poll_guests} (post_id, poll, guest, address, choice, at) VALUES ?
-			ON DUPLICATE KEY UPDATE address = VALUES(address), choice = VALUES(choice), at = VALUES(at)`, kept)
-	}
+	tx.Queue(`INSERT INTO {tally_poll_guests} (post_id, poll, guest, address, choice, at) VALUES ?
+		ON DUPLICATE KEY UPDATE address = VALUES(address), choice = VALUES(choice), at = VALUES(at)`, kept)
 }
 
 // anonymizeOldGuests removes the hashes of ballots that are older than KeepGuests. The votes stay in the tallies.

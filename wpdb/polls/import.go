@@ -128,7 +128,7 @@ func (s *Store) importVotes(ctx context.Context, tx *wpdb.Tx, post int64, votes 
 	if counted != nil {
 		saveArrivedWithVoter(tx, postPoll{post, Difficulty}, counted)
 	}
-	return added, moved, locked.save(ctx, tx, s.db.Now())
+	return added, moved, locked.save(ctx, tx)
 }
 
 // dropCopied removes the voters that the post's originals also list. If an original has lost its list, nothing tells

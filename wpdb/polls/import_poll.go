@@ -53,7 +53,7 @@ func (s *Store) Import(ctx context.Context, run *feature.Run, source Imported) e
 			return errRollBack
 		}
 		tx.Queue("UPDATE {tally_polls} SET imported = ? WHERE poll = ?", jsonText(before), source.Key)
-		return p.save(ctx, tx, s.db.Now())
+		return p.save(ctx, tx)
 	})
 	if err != nil && !errors.Is(err, errRollBack) {
 		return err
@@ -70,7 +70,7 @@ func (s *Store) Import(ctx context.Context, run *feature.Run, source Imported) e
 func (s *Store) importableUsers(ctx context.Context, tx *wpdb.Tx, source Imported, isDryRun bool) ([]int64, error) {
 	users := slices.Sorted(maps.Keys(source.Members))
 	if !isDryRun {
-		if err := s.recordVoters(ctx, tx, slices.Clone(users)); err != nil {
+		if err := s.recordVoters(ctx, tx, users); err != nil {
 			return nil, err
 		}
 	}

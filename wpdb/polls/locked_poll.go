@@ -155,5 +155,5 @@ func (s *Store) changeVotes(
 	if err := work(p); err != nil {
 		return err
 	}
-	return p.save(ctx, tx, s.db.Now())
+	return p.save(ctx, tx)
 }

@@ -31,7 +31,7 @@ func movePost(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
 
 // moveUser is the identity.Mover of users.
 func moveUser(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
-	votes, err := wpdb.Select(ctx, tx, func(b *ballot) []any { return []any{&b.post, &b.poll} }, `
+	votes, err := wpdb.Select(ctx, tx, func(v *postPoll) []any { return []any{&v.post, &v.poll} }, `
 		SELECT t.post_id, t.poll FROM {tally_poll_tallies} t
 		STRAIGHT_JOIN {tally_poll_votes} v ON v.post_id = t.post_id AND v.poll = t.poll AND v.user_id = ?`, from)
 	if err != nil || len(votes) == 0 {

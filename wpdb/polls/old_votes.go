@@ -53,7 +53,7 @@ func (s *Store) readOldPost(ctx context.Context, q wpdb.Querier, id int64) (*old
 // votes returns each voter's option.
 func (p *oldPost) votes(poll *Poll) map[int64]string {
 	votes := map[int64]string{}
-	for place, entry := range p.array(oldVotesKey) {
+	for place, entry := range p.voteEntries() {
 		user, _ := entry.Key.(int64)
 		if option, _ := entry.Value.(string); user > 0 && poll.has(option) {
 			votes[user] = option
@@ -80,12 +80,12 @@ func (p *oldPost) shown(poll *Poll) (Counts, string) {
 	return counts, text
 }
 
-func (p *oldPost) array(key string) phpvalue.Array {
-	text, _ := p.meta.Get(p.id, key)
+func (p *oldPost) voteEntries() phpvalue.Array {
+	text, _ := p.meta.Get(p.id, oldVotesKey)
 	value, err := phpvalue.DecodeStored(text)
 	array, isArray := value.(phpvalue.Array)
 	if text != "" && (err != nil || !isArray) {
-		p.skip(key, notPHPArray)
+		p.skip(oldVotesKey, notPHPArray)
 	}
 	return array
 }

@@ -150,7 +150,14 @@ func (s *Store) selectPolls(ctx context.Context, q wpdb.Querier, ending string, 
 
 // Poll returns one poll, or ErrPollNotFound.
 func (s *Store) Poll(ctx context.Context, key string) (*Poll, error) {
-	return onlyPoll(s.selectPolls(ctx, s.db, "WHERE poll = ?", []byte(key)))
+	polls, err := s.selectPolls(ctx, s.db, "WHERE poll = ?", []byte(key))
+	if err != nil {
+		return nil, err
+	}
+	if len(polls) == 0 {
+		return nil, ErrPollNotFound
+	}
+	return &polls[0], nil
 }
 
 func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
@@ -159,14 +166,4 @@ func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, e
 		return nil, err
 	}
 	return p.poll, nil
-}
-
-func onlyPoll(polls []Poll, err error) (*Poll, error) {
-	if err != nil {
-		return nil, err
-	}
-	if len(polls) == 0 {
-		return nil, ErrPollNotFound
-	}
-	return &polls[0], nil
 }

@@ -42,14 +42,6 @@ func (s *Store) selectGuests(ctx context.Context, ending string, args ...any) ([
 		"SELECT v.post_id, v.poll, v.guest, v.choice, v.at FROM {tally_poll_guests} v "+ending, args...)
 }
 
-func (s *Store) eachVote(ctx context.Context, visit func([]record) error) error {
-	return s.eachVoteWhere("TRUE")(ctx, visit)
-}
-
-func (s *Store) eachSiteVoteIn(poll string) walk {
-	return s.eachVoteWhere("v.post_id = 0 AND v.poll = ?", poll)
-}
-
 // eachVoteWhere visits members' ballots, then guests'. It pages by the whole key, because one post can have any number.
 func (s *Store) eachVoteWhere(condition string, args ...any) walk {
 	after := func(column string) string {

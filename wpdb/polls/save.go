@@ -10,7 +10,7 @@ import (
 )
 
 // save queues what changed, and nothing if nothing did.
-func (p *lockedPoll) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error {
+func (p *lockedPoll) save(ctx context.Context, tx *wpdb.Tx) error {
 	if len(p.changedPosts) == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func (p *lockedPoll) save(ctx context.Context, tx *wpdb.Tx, now time.Time) error
 	tx.Queue("UPDATE {tally_polls} SET counts = ?, extra_choices = ?, version = ?, "+mirrorsAreDue+" WHERE poll = ?",
 		jsonText(p.poll.counts), p.poll.extra, p.poll.version, p.poll.Key)
 	for voters := range slices.Chunk(slices.Collect(maps.Keys(p.changedVotes)), wpdb.ChunkRows) {
-		at := now.UTC().Format(time.DateTime)
+		at := tx.Now().UTC().Format(time.DateTime)
 		p.saveVotes(tx, voters, at)
 		p.saveGuests(tx, voters, at)
 		// One post can inherit more votes than fit in a round trip.

@@ -51,7 +51,7 @@ func (s *Store) Feature() feature.Feature {
 		Adoption:     []feature.AdoptionStep{{Name: "votes", Over: wp.Posts, Adopt: s.adopt}},
 		Tasks:        map[feature.Job]feature.Task{feature.Refresh: s.refresh, feature.Prune: s.prune},
 		Invariants:   invariants,
-		Exports:      []export.Table{s.votesTable(s.eachVote)},
+		Exports:      []export.Table{s.votesTable(s.eachVoteWhere("TRUE"))},
 		PersonalData: s.personalData,
 		Erase:        s.erase,
 	}

@@ -105,7 +105,6 @@ func (s *Store) flush(ctx context.Context, ballots []ballot) ([]batch.Result[vot
 		posts[i] = b.post
 		voters.add(b.poll, b.post, b.Caller)
 	}
-
 	posts = wpdb.SortedUnique(posts)
 
 	results := make([]batch.Result[voteResult], len(ballots))
