@@ -1,6 +1,17 @@
 package wp
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"time"
+)
+
+const (
+	// GuestMemory is how long a guest's reaction to a post or a comment is their own. By then the address is likely to
+	// be someone else's.
+	GuestMemory = 365 * 24 * time.Hour
+	// GuestKeyBytes tells a guest's Visitor.Key from a member's.
+	GuestKeyBytes = len(Visitor{}.Hash)
+)
 
 // Visitor is whoever counts once: a member, or a guest known only by a keyed hash of their address.
 type Visitor struct {
