@@ -18,6 +18,7 @@ import (
 func FuzzOrigin(f *testing.F) {
 	for _, seed := range []string{
 		"", " HTTPS://Blog.Example:443/path", "http://[::1]:8080", "http://a@b:80", "https://*.example", "null",
+		"https://пример.рф:8443",
 	} {
 		f.Add(seed)
 	}

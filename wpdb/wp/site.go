@@ -2,10 +2,7 @@ package wp
 
 import (
 	"context"
-	"net/url"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"wptally/wpdb"
@@ -77,22 +74,4 @@ func siteZone(name, offsetHours string) *time.Location {
 	}
 	hours, _ := strconv.ParseFloat(offsetHours, 64) // An empty option means UTC.
 	return time.FixedZone("", int(hours*3600))
-}
-
-// AllowsOrigin reports whether pages of this origin may call the API.
-func (s *Site) AllowsOrigin(origin string) bool {
-	return origin != "" && (slices.Contains(s.ownOrigins, origin) || slices.Contains(s.AllowedOrigins, origin))
-}
-
-// originOf writes a web address as a browser's Origin header would, or returns "" if it is none.
-func originOf(address string) string {
-	parsed, err := url.Parse(strings.ToLower(strings.TrimSpace(address)))
-	if err != nil || parsed.Hostname() == "" || strings.Contains(parsed.Host, "*") {
-		return ""
-	}
-	defaultPort, isWeb := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
-	if !isWeb {
-		return ""
-	}
-	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, defaultPort)
 }
