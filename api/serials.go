@@ -40,7 +40,11 @@ func (s serialRoutes) showCounter(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.requireReader(r) != nil {
+	isReader, err := s.isReader(r)
+	if err != nil {
+		return nil, err
+	}
+	if !isReader {
 		// The site withholds its names from this caller, but the counter must still work on a public page.
 		counter.Name = counter.Key
 	}
