@@ -181,7 +181,8 @@ var repeatableWrites = map[string]repeatableWrite{
 		return err
 	}, "SELECT COALESCE(SUM(likes), 0) FROM {tally_stats} WHERE post_id > 0"},
 	"vote": {func(ctx context.Context, set *features.Set, n newcomers) error {
-		_, err := features.Get[*polls.Store](set).Vote(ctx, "taste", n.post, n.user, "good")
+		_, err := features.Get[*polls.Store](set).Cast(ctx, "taste", n.post,
+			polls.Caller{UserID: n.user}, []string{"good"})
 		return err
 	}, "SELECT COUNT(*) FROM {tally_poll_votes}"},
 	"serial": {func(ctx context.Context, set *features.Set, n newcomers) error {

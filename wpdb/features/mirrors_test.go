@@ -62,7 +62,8 @@ func (s *countedSite) likeAndVote(post, user int64) {
 	require.NoError(s.t, s.set.Identities.Record(s.t.Context(), wp.User, []int64{user}))
 	_, err := features.Get[*stats.Store](s.set).React(s.t.Context(), post, wp.Visitor{UserID: user}, stats.Like)
 	require.NoError(s.t, err)
-	_, err = features.Get[*polls.Store](s.set).Vote(s.t.Context(), polls.Difficulty, post, user, "easy")
+	_, err = features.Get[*polls.Store](s.set).Cast(s.t.Context(), polls.Difficulty, post,
+		polls.Caller{UserID: user}, []string{"easy"})
 	require.NoError(s.t, err)
 }
 
@@ -71,7 +72,8 @@ func (s *countedSite) shows(post, user int64) string {
 	s.t.Helper()
 	seen, err := features.Get[*stats.Store](s.set).ViewWithoutCounting(s.t.Context(), post, wp.Visitor{UserID: user})
 	require.NoError(s.t, err)
-	_, results, err := features.Get[*polls.Store](s.set).Results(s.t.Context(), polls.Difficulty, []int64{post}, user)
+	_, results, err := features.Get[*polls.Store](s.set).View(s.t.Context(), polls.Difficulty, []int64{post},
+		polls.Caller{UserID: user})
 	require.NoError(s.t, err)
 	votes := results[0].Stats
 	text := fmt.Sprintf("%d/%d/%d %d/%d/%d",
@@ -300,7 +302,8 @@ func TestANewPostUnderAnOldIDStartsFromNothing(t *testing.T) {
 	s.Delete("post", post)
 	s.Exec(`INSERT INTO {posts} (ID, post_author, post_status, post_title, post_date)
 		VALUES (?, ?, 'publish', 'Bob''s post', UTC_TIMESTAMP())`, post, bob)
-	_, results, err := features.Get[*polls.Store](s.set).Results(t.Context(), polls.Difficulty, []int64{post}, bob)
+	_, results, err := features.Get[*polls.Store](s.set).View(t.Context(), polls.Difficulty, []int64{post},
+		polls.Caller{UserID: bob})
 	require.NoError(t, err)
 	require.Zero(t, results[0].Total)
 	s.guests = 0 // The first viewer of Ann's post counts on Bob's.

@@ -45,7 +45,7 @@ func (s *site) vote(poll string, post, user int64, option string) {
 	if option == "" {
 		_, err = s.store.Withdraw(s.t.Context(), poll, post, polls.Caller{UserID: user})
 	} else {
-		_, err = s.store.Vote(s.t.Context(), poll, post, user, option)
+		_, err = s.store.Cast(s.t.Context(), poll, post, polls.Caller{UserID: user}, []string{option})
 	}
 	require.NoError(s.t, err)
 }
@@ -53,7 +53,7 @@ func (s *site) vote(poll string, post, user int64, option string) {
 // shows returns a post's difficulty as "easy/mid/hard", and the user's vote if there is one.
 func (s *site) shows(post, user int64) string {
 	s.t.Helper()
-	_, results, err := s.store.Results(s.t.Context(), polls.Difficulty, []int64{post}, user)
+	_, results, err := s.store.View(s.t.Context(), polls.Difficulty, []int64{post}, polls.Caller{UserID: user})
 	require.NoError(s.t, err)
 	r := results[0]
 	text := fmt.Sprintf("%d/%d/%d", r.Stats["easy"], r.Stats["mid"], r.Stats["hard"])

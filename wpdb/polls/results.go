@@ -159,9 +159,3 @@ func (s *Store) View(ctx context.Context, key string, posts []int64, who Caller)
 	}
 	return view, results, nil
 }
-
-// Results is View for a member.
-func (s *Store) Results(ctx context.Context, key string, posts []int64, userID int64) (*Poll, []Result, error) {
-	view, results, err := s.View(ctx, key, posts, Caller{UserID: userID})
-	return view.Poll, results, err
-}

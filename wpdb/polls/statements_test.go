@@ -43,7 +43,7 @@ func TestAListOf100PostsTakesThreeQueries(t *testing.T) {
 	mock.ExpectQuery("wp_posts").WillReturnRows(rows)
 	mock.ExpectQuery("wp_tally_polls").WillReturnRows(pollRow(""))
 
-	_, results, err := store.Results(t.Context(), polls.Difficulty, posts, 7)
+	_, results, err := store.View(t.Context(), polls.Difficulty, posts, polls.Caller{UserID: 7})
 	require.NoError(t, err)
 	require.Len(t, results, 100)
 }
@@ -59,6 +59,6 @@ func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
 	mock.ExpectExec("ROLLBACK").WillReturnError(mysql.ErrInvalidConn)
 	mock.ExpectClose()
 
-	_, err := store.Vote(t.Context(), polls.Difficulty, 1, 7, "easy")
+	_, err := store.Cast(t.Context(), polls.Difficulty, 1, polls.Caller{UserID: 7}, []string{"easy"})
 	require.ErrorIs(t, err, mysql.ErrInvalidConn)
 }

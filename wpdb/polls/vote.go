@@ -69,11 +69,6 @@ func (s *Store) Cast(ctx context.Context, poll string, postID int64, who Caller,
 	return s.submit(ctx, ballot{who, postID, poll, chosen})
 }
 
-// Vote is Cast for a member and one option.
-func (s *Store) Vote(ctx context.Context, poll string, postID, userID int64, option string) (Result, error) {
-	return s.Cast(ctx, poll, postID, Caller{UserID: userID}, []string{option})
-}
-
 // Withdraw takes back the caller's ballot, if there is one. It refuses as Cast does.
 func (s *Store) Withdraw(ctx context.Context, poll string, postID int64, who Caller) (Result, error) {
 	return s.submit(ctx, ballot{who, postID, poll, withdrawn})
