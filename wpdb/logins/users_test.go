@@ -40,7 +40,7 @@ func TestALoginsHashesAreOfTheRowsThatWordPressReads(t *testing.T) {
 	site.AddMeta("user", id, "SESSION_TOKENS", `s:64:"other key";`)
 	for _, value := range []string{"older", "newer"} {
 		site.AddMeta("user", id, "session_tokens", `s:64:"`+value+`";`)
-		site.AddMeta("user", id, site.DB.RolesKey(), value+" roles")
+		site.AddMeta("user", id, site.RolesKey(), value+" roles")
 		site.AddMeta("user", id, "_tally_last_logout", value+" logout")
 	}
 	user := expect("аня||older logout|salt", "older roles|staff")
