@@ -1,10 +1,5 @@
 package main
 
-import (
-	"fmt"
-	"net/http"
-)
-
 // pastPoints gives the first member a long ledger in the first month, all of it for the first post, and puts the last
 // 20 days' entries on the feed. Every member has checked in on five days, has five lines in an old log, and has bought
 // the first post and two others. Every second one has the badge.
@@ -63,12 +58,4 @@ func (s *stage) defineFeatures() error {
 		}
 	}
 	return nil
-}
-
-func (s *stage) define(path, body string) error {
-	reply, err := s.Sidecar.Client().Bearer(s.Token(0, "admin")).Do(http.MethodPut, "/v1/admin/"+path, []byte(body))
-	if err == nil && reply.Status/100 != 2 {
-		err = fmt.Errorf("%s: %s", path, reply)
-	}
-	return err
 }

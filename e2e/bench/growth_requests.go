@@ -24,6 +24,10 @@ const steadyRequests = 40
 
 func coldRequests(o options) int { return 2*o.rounds + 1 }
 
+// warmUpRequests is how many of each kind come before the timed ones, about other posts and members. The database then
+// has in memory what a site in use would, and not what the building of the site left there.
+func warmUpRequests(o options) int { return o.posts / 40 }
+
 func (v *survey) timeRequests(ctx context.Context, s *stage, o options) error {
 	// Fresh entries slow /v1/me, and only on the small site would those of the first reconcile still be fresh.
 	if err := s.exec("UPDATE wp_tally_ledger SET at = at - INTERVAL 2 MINUTE WHERE at > NOW() - INTERVAL 2 " +
@@ -41,11 +45,20 @@ func (v *survey) timeRequests(ctx context.Context, s *stage, o options) error {
 		`{"key":"regular","name":"Regular","min":1000}]}`); err != nil {
 		return err
 	}
-	firstComment, err := s.addComments(steadyRequests + coldRequests(o))
+	timed := steadyRequests + coldRequests(o)
+	firstComment, err := s.addComments(timed + warmUpRequests(o))
 	if err != nil {
 		return err
 	}
-	return v.timeProbes(ctx, s, o, s.probes(o, firstComment))
+	probes := s.probes(o, firstComment)
+	for n := range warmUpRequests(o) {
+		for _, probe := range probes {
+			if _, err := s.send(ctx, probe.value(timed+n)); err != nil {
+				return err
+			}
+		}
+	}
+	return v.timeProbes(ctx, s, o, probes)
 }
 
 // timeMidnight moves the site's time zone to where tomorrow has just begun, and counts a little on the new day.

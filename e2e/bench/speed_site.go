@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -106,18 +105,13 @@ func (s *stage) openFeatures() error {
 	if err := s.openCounter(); err != nil {
 		return err
 	}
-	admin := s.Sidecar.Client().Bearer(s.Token(0, "admin"))
 	for path, body := range map[string]string{
-		"/v1/admin/points/rules": fmt.Sprintf(`{"check_in":[1,2,3],"author_share":%d}`, authorShare),
-		"/v1/admin/polls/" + guestPoll: `{"question":"How was it?","voters":"anyone","options":[` +
+		"points/rules": fmt.Sprintf(`{"check_in":[1,2,3],"author_share":%d}`, authorShare),
+		"polls/" + guestPoll: `{"question":"How was it?","voters":"anyone","options":[` +
 			`{"key":"easy","label":"Easy"},{"key":"mid","label":"Fair"},{"key":"hard","label":"Hard"}]}`,
 	} {
-		reply, err := admin.Do(http.MethodPut, path, []byte(body))
-		if err == nil {
-			err = reply.Decode(new(any))
-		}
-		if err != nil {
-			return fmt.Errorf("PUT %s: %w", path, err)
+		if err := s.define(path, body); err != nil {
+			return err
 		}
 	}
 	return s.exec("INSERT INTO wp_tally_counters (counter_key, mode) SELECT CONCAT('" + counterKey +

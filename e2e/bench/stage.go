@@ -98,13 +98,15 @@ func (s *stage) addComments(count int) (first int, err error) {
 }
 
 // openCounter makes a live counter with the default cooldown.
-func (s *stage) openCounter() error {
-	reply, err := s.Sidecar.Client().Bearer(s.Token(0, "admin")).Do(http.MethodPut, "/v1/admin/counters/"+counterKey,
-		map[string]any{"mode": "live"})
-	if err != nil {
-		return err
+func (s *stage) openCounter() error { return s.define("counters/"+counterKey, `{"mode":"live"}`) }
+
+// define makes or changes something as an admin.
+func (s *stage) define(path, body string) error {
+	reply, err := s.Sidecar.Client().Bearer(s.Token(0, "admin")).Do(http.MethodPut, "/v1/admin/"+path, []byte(body))
+	if err == nil && reply.Status/100 != 2 {
+		err = fmt.Errorf("%s: %s", path, reply)
 	}
-	return reply.Decode(new(any))
+	return err
 }
 
 func (s *stage) sidecar() process { return process(s.Sidecar.PID()) }
