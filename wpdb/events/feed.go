@@ -20,6 +20,11 @@ type Page struct {
 // writes nothing if there is none. It refuses a cursor that the feed has not reached.
 func (s *Store) After(ctx context.Context, cursor int64, limit int) (Page, error) {
 	page := Page{Events: []Event{}, Next: cursor}
+	// Before the extent, or an event that another reader places between the two reads would be in neither.
+	hasUnplaced, err := s.hasUnplaced(ctx)
+	if err != nil {
+		return page, err
+	}
 	feed, err := storedExtent.Load(ctx, s.db)
 	if err != nil {
 		return page, err
@@ -29,10 +34,8 @@ func (s *Store) After(ctx context.Context, cursor int64, limit int) (Page, error
 			"It is another site's, or the database was restored from a backup. Begin again without after.",
 			cursor, feed.Last)
 	}
-	if cursor == feed.Last {
-		if hasUnplaced, err := s.hasUnplaced(ctx); err != nil || !hasUnplaced {
-			return page, err
-		}
+	if cursor == feed.Last && !hasUnplaced {
+		return page, nil
 	}
 	if feed, err = s.placeChunk(ctx); err != nil {
 		return page, err

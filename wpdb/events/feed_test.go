@@ -36,6 +36,38 @@ func TestAnEventThatCommitsLateIsNotSkipped(t *testing.T) {
 	f.requireVerified()
 }
 
+func TestAnEventThatAnotherReaderPlacesMeanwhileIsShown(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.adjust(f.ann, 5)
+	other, err := f.WordPress.Conn(t.Context())
+	require.NoError(t, err)
+	defer other.Close()
+	exec := func(statement string, args ...any) {
+		_, err := other.ExecContext(t.Context(), fmt.Sprintf(statement, args...))
+		require.NoError(t, err)
+	}
+	eventsTable := f.TableName("tally_events")
+	exec("LOCK TABLES %s WRITE", eventsTable)
+
+	var page events.Page
+	var reader errgroup.Group
+	reader.Go(func() (err error) {
+		page, err = f.feed.After(t.Context(), 0, 100)
+		return err
+	})
+	require.Eventually(t, func() bool {
+		return f.Int(`SELECT COUNT(*) FROM information_schema.processlist
+			WHERE db = DATABASE() AND state LIKE 'Waiting for table%'`) > 0
+	}, time.Minute, 5*time.Millisecond)
+	exec("UPDATE %s SET position = 1", eventsTable)
+	f.Exec("REPLACE INTO {tally_settings} VALUES ('events.extent', JSON_OBJECT('last', 1))")
+	exec("UNLOCK TABLES")
+
+	require.NoError(t, reader.Wait())
+	require.Equal(t, []string{line(1, "points.changed", f.ann)}, outline(page))
+}
+
 func TestReadersOfTwoInstancesGetEveryEntryOnceAndInEachMembersOrder(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
