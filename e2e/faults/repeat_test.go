@@ -42,10 +42,11 @@ func TestARepeatIsAcknowledgedOnlyOnceTheFirstIsOnDisk(t *testing.T) {
 			require.NoError(t, err)
 			assert.Less(t, reply.Status, 300, "%s: %s", w.route, reply)
 		}
-		withoutDisk(acknowledge)
 		if slices.Contains(goneOnARepeat, w.route) {
+			acknowledge()
 			continue
 		}
+		withoutDisk(acknowledge)
 		committed := logPosition("CURRENT")
 		if logPosition("FLUSHED") < committed {
 			heldOpen++
