@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"wptally/wpdb"
-	"wptally/wpdb/errno"
 )
 
 // isActive reports whether the plugin in a folder is activated for this site, or for its whole network.
@@ -27,11 +24,7 @@ func (im *importer) networkPlugins(ctx context.Context) (files []string, err err
 	if !im.DB.InNetwork() {
 		return nil, nil
 	}
-	lists, err := wpdb.Column[string](ctx, im.DB, "SELECT COALESCE(meta_value, '') FROM "+
-		wpdb.QuoteTable(im.DB.BasePrefix()+"sitemeta")+" WHERE meta_key = 'active_sitewide_plugins'")
-	if errno.Is(err, errno.NoSuchTable, errno.TableDenied) {
-		return nil, nil
-	}
+	lists, err := im.DB.NetworkOption(ctx, im.DB, "active_sitewide_plugins")
 	for _, list := range lists {
 		for _, entry := range decodeStored(im.DB.DecodeText(list)).entries() {
 			files = append(files, fmt.Sprint(entry.Key))

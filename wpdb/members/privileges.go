@@ -85,7 +85,7 @@ func capabilitiesOf(granted []string, roles map[string][]string) (all []string) 
 
 // networkPrivilege looks for the user among the super admins of a network, who need no role.
 func (s *Store) networkPrivilege(ctx context.Context, tx *wpdb.Tx, user int64) (string, error) {
-	lists, err := readIfTableExists(ctx, tx, s.db.BasePrefix()+"sitemeta", "meta_value", "meta_key", "site_admins")
+	lists, err := s.db.NetworkOption(ctx, tx, "site_admins")
 	if err != nil || len(lists) == 0 {
 		return "", err
 	}
@@ -108,21 +108,9 @@ func (s *Store) networkPrivilege(ctx context.Context, tx *wpdb.Tx, user int64) (
 	return "", nil
 }
 
-// readIfTableExists returns the values of a key, and none if there is no such table or we may not see it. The table's
-// name must be only letters, digits and underscores.
-func readIfTableExists(ctx context.Context, tx *wpdb.Tx, table, valueColumn, keyColumn, key string) ([]string, error) {
-	exists, err := wpdb.Value[bool](ctx, tx,
-		"SELECT TRUE FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?", table)
-	if err != nil || !exists {
-		return nil, err
-	}
-	return wpdb.Column[string](ctx, tx,
-		fmt.Sprintf("SELECT COALESCE(%s, '') FROM `%s` WHERE %s = ?", valueColumn, table, keyColumn), key)
-}
-
 // siteRoles returns each role's capabilities on the site with this table prefix, or none if they cannot be read.
 func (s *Store) siteRoles(ctx context.Context, tx *wpdb.Tx, prefix string) (map[string][]string, error) {
-	lists, err := readIfTableExists(ctx, tx, prefix+"options", "option_value", "option_name", prefix+"user_roles")
+	lists, err := wp.OptionUnderPrefix(ctx, tx, prefix, prefix+"user_roles")
 	if err != nil || len(lists) == 0 {
 		return nil, err
 	}
