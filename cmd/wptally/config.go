@@ -30,7 +30,7 @@ func loadConfigFile(path string, command *kong.Context) error {
 		return nil
 	}
 	for name, value := range file.Variables {
-		if !given[settingName(name)] {
+		if !given[envfile.SettingName(name)] {
 			err = errors.Join(err, os.Setenv(name, value))
 		}
 	}
@@ -42,11 +42,11 @@ func givenSettings(command *kong.Context) map[string]bool {
 	given := map[string]bool{}
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		given[settingName(name)] = true
+		given[envfile.SettingName(name)] = true
 	}
 	for _, argument := range command.Path {
 		if argument.Flag != nil && len(argument.Flag.Envs) > 0 {
-			given[settingName(argument.Flag.Envs[0])] = true
+			given[envfile.SettingName(argument.Flag.Envs[0])] = true
 		}
 	}
 	return given
@@ -71,6 +71,3 @@ func givenValues(command *kong.Context) map[string]string {
 	}
 	return values
 }
-
-// settingName is the same for NAME and NAME_FILE.
-func settingName(variable string) string { return strings.TrimSuffix(variable, "_FILE") }

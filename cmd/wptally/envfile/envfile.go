@@ -26,6 +26,9 @@ type File struct {
 	Variables map[string]string
 }
 
+// SettingName is the same for NAME and NAME_FILE, which are two forms of one setting.
+func SettingName(variable string) string { return strings.TrimSuffix(variable, "_FILE") }
+
 // Read returns an empty File with any error.
 func Read(path string) (File, error) {
 	empty := File{Variables: map[string]string{}}

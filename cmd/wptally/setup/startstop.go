@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
-	"strings"
 
 	"wptally/cmd/wptally/envfile"
 )
@@ -64,10 +63,10 @@ func backgroundOf(settingsFile string, given map[string]string) (background, err
 	if err != nil {
 		return background{}, err
 	}
-	for name := range given { // NAME and NAME_FILE are one setting, and serve refuses to have both.
-		name = strings.TrimSuffix(name, "_FILE")
-		delete(settings.Variables, name)
-		delete(settings.Variables, name+"_FILE")
+	for name := range given { // serve refuses to have both forms of a setting.
+		maps.DeleteFunc(settings.Variables, func(stored, _ string) bool {
+			return envfile.SettingName(stored) == envfile.SettingName(name)
+		})
 	}
 	maps.Copy(settings.Variables, given)
 	program, err := ownProgram()
