@@ -82,6 +82,19 @@ func TestBackfillSince(t *testing.T) {
 	require.Equal(t, []string{"25"}, site.Meta("user", 1, "community_points"))
 }
 
+func TestBackfillFailsForANewMemberWhoCannotBeSettled(t *testing.T) {
+	site := configure(t, wpdbtest.New(t))
+	site.AddPost(1, "publish")
+	firstStart(t, site)
+	site.AddUser("Ann")
+	site.Exec(`CREATE TRIGGER bad_member BEFORE INSERT ON {tally_causes} FOR EACH ROW
+		SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'bad member'`)
+
+	report, _ := wptally(t, 1, "backfill")
+	require.Contains(t, report, "backfill: points credited: 10\n")
+	require.Regexp(t, "backfill: failed: user 2: .*bad member", report)
+}
+
 func TestWordPressVariablesAndSecretFiles(t *testing.T) {
 	site := wpdbtest.NewUnmigrated(t)
 	config, err := mysql.ParseDSN(site.DSN)

@@ -34,9 +34,10 @@ func (s *Store) Backfill(ctx context.Context, b BackfillOptions) (*feature.Run, 
 	}
 	run := feature.NewRun(s.db, feature.RunOptions{Full: true, DryRun: b.DryRun})
 	if !b.DryRun { // What is still waiting has no record yet, and would be passed over.
-		if err := s.settleNewMembers(ctx, feature.NewRun(s.db, feature.RunOptions{Full: true})); err != nil {
+		if err := s.settleNewMembers(ctx, run); err != nil {
 			return nil, err
 		}
+		clear(run.Counts) // That was the award job's work, which a dry run does not count either.
 	}
 	for _, object := range objects {
 		if err := s.backfillSubjects(ctx, run, object, &b); err != nil {
