@@ -66,13 +66,18 @@ func (r *Run) isSmallEnough(ctx context.Context, guard Guard) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	affected, total := counts[0][0], max(counts[0][0], counts[0][1])
-	if affected <= accidentRows || affected*accidentOneIn <= total {
-		return true, nil
+	return !r.HoldsBack(counts[0][0], counts[0][1], guard.Notice), nil
+}
+
+// HoldsBack reports whether so many affected rows look like an accident, and if so notes that in the run. what is as
+// Guard.Notice. A forced run holds nothing back.
+func (r *Run) HoldsBack(affected, total int64, what string) bool {
+	if r.Force || affected <= accidentRows || affected*accidentOneIn <= total {
+		return false
 	}
 	notice := fmt.Sprintf("%d of %d %s. If a restore is under way, finish it. "+
-		"If the change is meant, run: wptally reconcile --force", affected, total, guard.Notice)
+		"If the change is meant, run: wptally reconcile --force", affected, max(affected, total), what)
 	r.db.Log.Warn("held back", "why", notice)
 	r.Held = append(r.Held, notice)
-	return false, nil
+	return true
 }

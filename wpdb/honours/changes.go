@@ -51,7 +51,8 @@ func (c *changes) decide(all *definitions, within scope, m *member) {
 	}
 	c.dropDeletedBadges(all, m)
 	for _, badge := range all.badgesIn(within) {
-		if m.followsMetric(badge) {
+		isHeldBack := slices.Contains(all.HeldBack, badge.Metric) && m.hasFallen(badge)
+		if m.followsMetric(badge) && !isHeldBack {
 			c.decideBadge(m, badge)
 		}
 	}

@@ -19,6 +19,8 @@ type definitions struct {
 	LastBadgeID int64 `json:"last_badge_id"`
 	// ImportedBadges has the keys that an import has defined, so that a repeat brings back none that was deleted.
 	ImportedBadges []string `json:"imported_badges"`
+	// HeldBack has the metrics by which nobody loses a badge for now. Only refresh sets it (missing.go).
+	HeldBack []Optional `json:"held_back"`
 }
 
 type storedRanks struct {

@@ -99,7 +99,11 @@ func (s *Store) FinishImport(ctx context.Context, run *feature.Run) error {
 		return err
 	}
 	err = userRows.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
-		users, err := s.unsettled(ctx, &imported, importing, chunk)
+		ms, err := s.readChunk(ctx, &imported, importing, chunk)
+		if err != nil {
+			return err
+		}
+		users, err := s.unsettled(ctx, &imported, importing, ms)
 		if err != nil || len(users) == 0 {
 			return err
 		}

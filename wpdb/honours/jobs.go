@@ -19,11 +19,22 @@ func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
 	if err != nil || len(all.Ranks) == 0 && all.LastBadgeID == 0 {
 		return err
 	}
+	guard, err := s.newLossGuard(ctx, run, &all)
+	if err != nil {
+		return err
+	}
 	sweep := feature.Sweep{
 		Name: "honours.members", Over: userRows, Budget: memberBudget, Epoch: strconv.FormatInt(all.Version, 10),
 	}
 	err = run.Sweep(ctx, sweep, func(chunk wpdb.Chunk) error {
-		users, err := s.unsettled(ctx, &all, inForce, chunk)
+		ms, err := s.readChunk(ctx, &all, inForce, chunk)
+		if err != nil {
+			return err
+		}
+		if err := guard.check(ctx, ms); err != nil {
+			return err
+		}
+		users, err := s.unsettled(ctx, &all, inForce, ms)
 		run.Repair(ctx, "user", "members' ranks or badges updated", users, func(tx *wpdb.Tx, users []int64) error {
 			return s.change(ctx, tx, users, func(l *locked) error { return s.settle(ctx, tx, l, inForce) })
 		})
@@ -35,8 +46,8 @@ func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
 	return s.storeHolderCounts(ctx, all.badgeIDs())
 }
 
-// unsettled returns the users of a chunk whom settle would change. It takes no lock.
-func (s *Store) unsettled(ctx context.Context, all *definitions, within scope, chunk wpdb.Chunk) ([]int64, error) {
+// readChunk reads the users of a chunk with their counts. It takes no lock.
+func (s *Store) readChunk(ctx context.Context, all *definitions, within scope, chunk wpdb.Chunk) (members, error) {
 	users, err := userRows.IDs(ctx, s.db, chunk)
 	if err != nil {
 		return nil, err
@@ -45,12 +56,13 @@ func (s *Store) unsettled(ctx context.Context, all *definitions, within scope, c
 	if err != nil {
 		return nil, err
 	}
-	if err := s.readCounts(ctx, s.db, ms, all.badgesIn(within)); err != nil {
-		return nil, err
-	}
+	return ms, s.readCounts(ctx, s.db, ms, all.badgesIn(within))
+}
+
+// unsettled returns those of the members whom settle would change.
+func (s *Store) unsettled(ctx context.Context, all *definitions, within scope, ms members) ([]int64, error) {
 	var due, dueFirstRank []int64
-	for _, user := range users {
-		m := ms[user]
+	for user, m := range ms {
 		hadNothing := len(m.ranks) == 0 && len(m.badges) == 0
 		var c changes
 		c.decide(all, within, m)

@@ -89,6 +89,13 @@ func (m *member) qualifies(badge storedBadge) bool {
 	return badge.Metric != ByHand && m.number(badge) >= badge.AtLeast
 }
 
+// hasFallen reports whether the member's number is below the one that their row of the badge rests on.
+func (m *member) hasFallen(badge storedBadge) bool {
+	row := m.badges[badge.ID]
+	return row.state == stateEarned && !m.qualifies(badge) ||
+		row.state == stateDeferred && m.number(badge) < row.deferredAt
+}
+
 // rankIndex returns the place of the member's rank in the list, or -1.
 func (m *member) rankIndex(pointType string, ranks *Ranks) int {
 	row, index := m.ranks[pointType], ranks.reached(m.totals[pointType])

@@ -6,6 +6,7 @@ package honours
 
 import (
 	"context"
+	"time"
 
 	"wptally/wpdb"
 	"wptally/wpdb/export"
@@ -19,6 +20,8 @@ import (
 type Counter interface {
 	// Counts returns how many of something each member has. It may stop counting at atMost.
 	Counts(ctx context.Context, q wpdb.Querier, metric string, users []int64, atMost int64) (map[int64]int64, error)
+	// CountMissing returns how many posts or comments have gone from WordPress's table after a moment, of how many.
+	CountMissing(ctx context.Context, metric string, after time.Time) (missing, total int64, err error)
 	// StartCounting has every later change of a count followed by a Save of the member's accounts.
 	StartCounting(ctx context.Context, tx *wpdb.Tx) error
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"wptally/wpdb"
 )
@@ -37,6 +38,28 @@ func (s *Store) Counts(ctx context.Context, q wpdb.Querier, metric string, users
 		counts[r[0]] = r[1]
 	}
 	return counts, err
+}
+
+// CountMissing returns how many of the posts, or comments, that we have recorded have lost their row after a moment,
+// and how many we have recorded. It reads all records.
+func (s *Store) CountMissing(ctx context.Context, metric string, after time.Time) (missing, total int64, err error) {
+	object, found := map[string]Object{"posts": Post, "comments": Comment}[metric]
+	if !found {
+		return 0, 0, fmt.Errorf("WordPress has no table of %q", metric)
+	}
+	err = object.records().Each(ctx, s.db, func(chunk wpdb.Chunk) error {
+		// What is reversed or kept has been dealt with. A row that nobody has missed yet has no date.
+		counts, err := wpdb.Select(ctx, s.db, func(c *[2]int64) []any { return []any{&c[0], &c[1]} }, object.sql(`
+			SELECT COALESCE(SUM($id IS NULL AND NOT EXISTS (SELECT 1 FROM {tally_identities} i
+				WHERE i.kind = $object AND i.id = s.object_id AND i.missing_since <= ?)), 0), COUNT(*)
+			FROM `+recordsWithRows+` AND s.object_id BETWEEN ? AND ? AND s.state NOT IN ('reversed', 'kept')`),
+			after, chunk.First, chunk.Last)
+		if err == nil {
+			missing, total = missing+counts[0][0], total+counts[0][1]
+		}
+		return err
+	})
+	return missing, total, err
 }
 
 // countQuery returns a query for one member's count, and its arguments after the member's id.
