@@ -53,8 +53,7 @@ func (s bulkRoutes) adjustFromFile(r *request) (any, error) {
 	if err := r.decodeStrictly(&body, maxUploadBytes); err != nil {
 		return nil, err
 	}
-	// The plugin checks the member of every other form itself, but it does not read a file.
-	body.OnlyOwnUsers = r.caller.UserID != 0 && !r.caller.NetworkAdmin
+	body.OnlyOwnUsers = r.isSiteAdmin()
 	plan, err := s.store.PlanFile(r.Context(), body.File, bulk.UploadLimit, body.Options)
 	if err != nil {
 		return nil, err

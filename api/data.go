@@ -25,8 +25,8 @@ func addDataRoutes(s *Server) {
 		}
 		return table.Filter(r.Context(), "poll", r.query("poll"))
 	})
-	s.route(http.MethodGet, "/v1/admin/users/{id}/personal-data", auth.Admin, s.personalData)
-	s.route(http.MethodDelete, "/v1/admin/users/{id}/personal-data", auth.Admin, func(r *request) (any, error) {
+	s.userRoute(http.MethodGet, "/personal-data", s.personalData)
+	s.userRoute(http.MethodDelete, "/personal-data", func(r *request) (any, error) {
 		return map[string]bool{"erased": true}, s.Erase(r.Context(), r.id())
 	})
 }

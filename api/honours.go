@@ -37,11 +37,11 @@ func addHonoursRoutes(server *Server) {
 		return map[string]bool{"deleted": true}, s.store.DeleteBadge(r.Context(), r.path("key"))
 	})
 	s.route(http.MethodGet, "/v1/admin/badges/{key}/holders", auth.Admin, s.listHolders)
-	s.route(http.MethodPut, "/v1/admin/users/{id}/badges/{key}", auth.Admin, func(r *request) (any, error) {
+	s.userRoute(http.MethodPut, "/badges/{key}", func(r *request) (any, error) {
 		changed, err := s.store.Give(r.Context(), r.id(), r.path("key"))
 		return holding{r.id(), true, changed}, err
 	})
-	s.route(http.MethodDelete, "/v1/admin/users/{id}/badges/{key}", auth.Admin, func(r *request) (any, error) {
+	s.userRoute(http.MethodDelete, "/badges/{key}", func(r *request) (any, error) {
 		changed, err := s.store.Take(r.Context(), r.id(), r.path("key"))
 		return holding{r.id(), false, changed}, err
 	})

@@ -25,10 +25,10 @@ type ledgerRoutes struct {
 func addLedgerRoutes(server *Server) {
 	s := ledgerRoutes{server, features.Get[*ledger.Store](server.Set)}
 	s.route(http.MethodGet, "/v1/me/ledger", auth.Member, s.ownStatement)
-	s.route(http.MethodGet, "/v1/admin/users/{id}/ledger", auth.Admin, func(r *request) (any, error) {
+	s.userRoute(http.MethodGet, "/ledger", func(r *request) (any, error) {
 		return s.statement(r, r.id(), s.store.Describe)
 	})
-	s.route(http.MethodPost, "/v1/admin/users/{id}/adjustments", auth.Admin, s.adjust)
+	s.userRoute(http.MethodPost, "/adjustments", s.adjust)
 	s.route(http.MethodGet, "/v1/admin/adjustments/{key}", auth.Admin, func(r *request) (any, error) {
 		return s.store.FindAdjustment(r.Context(), r.path("key"))
 	})

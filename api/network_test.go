@@ -1,6 +1,9 @@
 package api_test
 
 import (
+	"crypto/rand"
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -39,6 +42,44 @@ func TestARoleHoldsOnlyOnItsOwnSite(t *testing.T) {
 	require.Equal(t, 1, a.Call("GET", "/v1/admin/sites?limit=1", ofNetwork).Want(200).Field("next"))
 	last := a.Call("GET", "/v1/admin/sites?limit=1&after=1", ofNetwork).Want(200)
 	require.JSONEq(t, `{"sites":[{"id":2,"state":"ready"}],"next":null}`, last.Body)
+}
+
+func TestASitesAdminNamesOnlyItsOwnUsers(t *testing.T) {
+	a := apitest.New(t)
+	second, _ := a.AddServedSite(2)
+	admin := scopedToken(t, a, second.AddUser("Admin"), auth.Admin, auth.Scope{BlogID: 2})
+	ofNetwork := scopedToken(t, a, 1, auth.Admin, auth.Scope{BlogID: 2, NetworkAdmin: true})
+	script := scopedToken(t, a, 0, auth.Admin, auth.Scope{BlogID: 2})
+	a.Call("PUT", "/sites/2/v1/admin/badges/helper", admin, apitest.Body(`{"name":"Helper"}`)).Want(201)
+	call := func(token apitest.Option, user int64, route string) apitest.Reply {
+		method, path, _ := strings.Cut(route, " ")
+		options := []apitest.Option{token}
+		if method == "POST" {
+			options = append(options, apitest.Body(`{"delta":1}`), apitest.Key(rand.Text()))
+		}
+		return a.Call(method, fmt.Sprint("/sites/2/v1/admin/users/", user, path), options...)
+	}
+	routes := map[string]int{
+		"GET /ledger": 200, "GET /old-log": 200, "POST /adjustments": 201, "PUT /badges/helper": 200,
+		"DELETE /badges/helper": 200, "GET /personal-data": 200, "DELETE /personal-data": 200,
+	}
+
+	stranger, withPoints, withBadge := a.AddUser("Stranger"), a.AddUser("Ann"), a.AddUser("Bob")
+	call(script, withPoints, "POST /adjustments").Want(201)
+	call(ofNetwork, withBadge, "PUT /badges/helper").Want(200)
+	call(admin, withBadge, "DELETE /badges/helper").Want(200)
+	for route, status := range routes {
+		call(admin, stranger, route).WantProblem(404, "user_not_found")
+		call(admin, withPoints, route).Want(status)
+		call(admin, second.AddUser("With a role"), route).Want(status)
+	}
+	require.Zero(t, second.Int("SELECT COUNT(*) FROM {tally_accounts} WHERE user_id = ?", stranger))
+
+	a.Delete("user", withPoints)
+	call(admin, withPoints, "GET /ledger").Want(200)
+	a.Exec("INSERT INTO {users} (ID, user_login, user_pass, user_registered) VALUES (?, 'new', 'new', '2030-01-01')",
+		withPoints)
+	call(admin, withPoints, "POST /adjustments").WantProblem(404, "user_not_found")
 }
 
 func TestAMembersOnlySiteAdmitsOnlyItsOwnMembers(t *testing.T) {

@@ -34,7 +34,7 @@ func addOldLogRoutes(s *Server) {
 		}
 		return page(r, r.caller.UserID, oldlog.ForReader)
 	})
-	s.route(http.MethodGet, "/v1/admin/users/{id}/old-log", auth.Admin, func(r *request) (any, error) {
+	s.userRoute(http.MethodGet, "/old-log", func(r *request) (any, error) {
 		return page(r, r.id(), oldlog.ForOwner)
 	})
 }

@@ -20,7 +20,10 @@ servers:
   - url: /
     description: A single site, or the main site of a network
   - url: /sites/{site}
-    description: Any site of a network. A staff or admin token has its role only on the site in its `blog_id`.
+    description: |
+      Any site of a network. A staff or admin token has its role only on the site in its `blog_id`. On every site, the
+      routes below `/v1/admin/users/{id}` answer 404 `user_not_found` for a user who has no role, points or badge there,
+      unless the token has `network_admin` or no user.
     variables:
       site: { default: "1" }
 security:

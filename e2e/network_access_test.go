@@ -51,6 +51,8 @@ func TestASitesAdminReachesNoOtherSiteNorTheNetworksUsers(t *testing.T) {
 	main.do(owner.client.On(main.Site), http.MethodGet, networkScreen, nil, http.StatusForbidden)
 	token := phpValue[string](second, `wp_set_current_user($args[0]); return WPTally\Token::admin();`, admin.ID)
 	second.get(second.Guest().Bearer(token), "/tally/v1/admin/ledger")
+	second.do(second.Guest().Bearer(token), http.MethodGet, fmt.Sprintf("/tally/v1/admin/users/%d/ledger", stranger.ID),
+		nil, http.StatusNotFound)
 	for _, other := range []*testSite{main, third} {
 		other.do(other.Guest().Bearer(token), http.MethodGet, "/tally/v1/admin/ledger", nil, http.StatusForbidden)
 	}
@@ -90,6 +92,13 @@ func TestASitesAdminReachesNoOtherSiteNorTheNetworksUsers(t *testing.T) {
 	second.sendPoints(admin, visitor, "points", 1, "")
 	second.requirePoints(visitor, 4, "credit +2", "adjustment +1", "transfer +1")
 	third.requirePoints(visitor, 0)
+
+	// The site's own code can name anyone, whoever is logged in.
+	require.False(t, phpValue[bool](second, `wp_set_current_user($args[0]);
+		return is_wp_error(WPTally\Privacy\Exporter::export($args[1], 1));`, admin.ID, email))
+	second.php(`wp_set_current_user($args[0]); wptally_award_points($args[1], 3, 'An order', 'order-1');`,
+		admin.ID, stranger.ID)
+	second.requirePoints(stranger, 3, "adjustment +3")
 }
 
 func TestOneLoginHoldsOnEverySiteOfTheNetwork(t *testing.T) {

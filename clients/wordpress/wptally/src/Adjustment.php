@@ -55,6 +55,6 @@ final class Adjustment
     {
         $body = ['delta' => $this->delta, 'reason' => $this->reason, 'type' => $this->type];
         $headers = ['Idempotency-Key' => $this->key];
-        return Sidecar::admin('POST', "/v1/admin/users/$this->userId/adjustments", $body, $headers);
+        return Sidecar::aboutAnyUser('POST', "/v1/admin/users/$this->userId/adjustments", $body, $headers);
     }
 }

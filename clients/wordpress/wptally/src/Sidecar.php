@@ -24,11 +24,17 @@ final class Sidecar
      * @param string $path with its query, if any, already encoded
      * @param array<string, mixed>|null $body sent as a JSON object
      * @param array<string, string> $headers such as Idempotency-Key
+     * @param bool $forAnyUser as for Token::admin()
      * @return array<string, mixed>|\WP_Error the decoded reply
      */
-    public static function admin(string $method, string $path, ?array $body = null, array $headers = [])
-    {
-        $authorization = self::authorization();
+    public static function admin(
+        string $method,
+        string $path,
+        ?array $body = null,
+        array $headers = [],
+        bool $forAnyUser = false
+    ) {
+        $authorization = self::authorization($forAnyUser);
         if (is_wp_error($authorization)) {
             return $authorization;
         }
@@ -38,6 +44,18 @@ final class Sidecar
             FreshMeta::expire(); // also after an error: a write whose reply was lost may have committed
         }
         return $reply;
+    }
+
+    /**
+     * admin() for the site's own code, which may name any user of a network, whoever is logged in.
+     *
+     * @param array<string, mixed>|null $body
+     * @param array<string, string> $headers
+     * @return array<string, mixed>|\WP_Error
+     */
+    public static function aboutAnyUser(string $method, string $path, ?array $body = null, array $headers = [])
+    {
+        return self::admin($method, $path, $body, $headers, true);
     }
 
     /**
@@ -111,9 +129,9 @@ final class Sidecar
     }
 
     /** @return array{Authorization: string}|\WP_Error */
-    private static function authorization()
+    private static function authorization(bool $forAnyUser = false)
     {
-        $token = Token::admin();
+        $token = Token::admin($forAnyUser);
         return is_wp_error($token)
             ? self::error($token->get_error_code(), $token->get_error_message())
             : ['Authorization' => "Bearer $token"];

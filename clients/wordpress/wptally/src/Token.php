@@ -16,16 +16,18 @@ final class Token
     /**
      * A token for PHP's own calls, in the current user's name. Never give it to a browser.
      *
+     * @param bool $forAnyUser whether it reaches all users of a network, as a super admin's does anyway
      * @return string|\WP_Error
      */
-    public static function admin()
+    public static function admin(bool $forAnyUser = false)
     {
         $userId = get_current_user_id();
         $session = $userId ? wp_get_session_token() : '';
         $login = $session === '' ? null : LoginState::claims($userId, $session);
         // A staging copy can have the live site's name, but its logins are not in the live database.
         $proof = is_array($login) && $login['sid_in_meta'] ? ['sid' => $login['sid'], 'sid_in_meta' => true] : [];
-        $network = is_multisite() && user_can($userId, self::NETWORK_CAPABILITY) ? ['network_admin' => true] : [];
+        $reachesNetwork = is_multisite() && ($forAnyUser || user_can($userId, self::NETWORK_CAPABILITY));
+        $network = $reachesNetwork ? ['network_admin' => true] : [];
         return self::create($userId, 'admin', time() + self::SHORT_LIFETIME, $proof + $network);
     }
 

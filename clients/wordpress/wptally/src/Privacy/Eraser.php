@@ -27,8 +27,8 @@ final class Eraser
         $tables = [];
         $mayHaveOpenId = false;
         foreach ($paths as $path) {
-            $held = Sidecar::admin('GET', $path);
-            $erased = is_wp_error($held) ? $held : Sidecar::admin('DELETE', $path);
+            $held = Sidecar::aboutAnyUser('GET', $path);
+            $erased = is_wp_error($held) ? $held : Sidecar::aboutAnyUser('DELETE', $path);
             if (is_wp_error($erased)) {
                 return $erased;
             }

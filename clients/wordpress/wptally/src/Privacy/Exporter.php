@@ -30,7 +30,7 @@ final class Exporter
         }
         $export = ['data' => [], 'done' => true];
         foreach ($paths as $account => $path) {
-            $reply = Sidecar::admin('GET', "$path?page=$page");
+            $reply = Sidecar::aboutAnyUser('GET', "$path?page=$page");
             if (is_wp_error($reply)) {
                 return Outage::stopExport($reply);
             }
