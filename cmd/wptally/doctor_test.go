@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/stretchr/testify/require"
@@ -124,4 +125,31 @@ func TestABinaryOlderThanTheSchemaRefusesToWork(t *testing.T) {
 	requireFault(t, "schema version 9999", "run the newer wptally")
 	_, log := wptally(t, 1, "reconcile")
 	require.Contains(t, log, "schema version 9999")
+}
+
+func TestDoctorNotesLikesAndVotesThatPileUp(t *testing.T) {
+	site := configure(t, wpdbtest.New(t))
+	firstStart(t, site)
+	post, fan := site.AddPost(1, "publish"), site.AddUser("Ann")
+	logLikes := func(n int, age time.Duration) {
+		site.Exec(`INSERT INTO {tally_activity} (kind, post_id, poll, user_id, author_id, is_given, at)
+			SELECT 'like', ?, '', ?, 1, TRUE, ? FROM `+wpdbtest.Series(n), post, fan, time.Now().Add(-age))
+	}
+	report := func() string {
+		out, _ := wptally(t, 0, "doctor")
+		return out
+	}
+	const notice = "note  Likes and votes that wait for the award job: "
+
+	logLikes(2, 23*time.Hour)
+	require.NotContains(t, report(), notice)
+	logLikes(1, 25*time.Hour)
+	require.Contains(t, report(), notice+"3, since ")
+	wptally(t, 0, "reconcile", "award")
+	require.NotContains(t, report(), notice)
+
+	for range 101 {
+		logLikes(1000, 0)
+	}
+	require.Contains(t, report(), notice+"100000 or more, since ")
 }

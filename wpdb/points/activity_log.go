@@ -2,14 +2,44 @@ package points
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"wptally/wpdb"
 	"wptally/wpdb/activity"
 	"wptally/wpdb/feature"
 )
 
+// The log drops nothing, because a row may be somebody's points. The owner is told once it is this old or this long.
+const (
+	backlogAge  = 24 * time.Hour
+	backlogRows = 100_000
+)
+
 var activityRows = wpdb.Span{Table: "{tally_activity}", ID: "id"}
+
+// backlogNotices tells of a log that the award job does not empty.
+func (s *Store) backlogNotices(ctx context.Context) ([]string, error) {
+	type backlog struct {
+		rows   int64
+		oldest *time.Time
+	}
+	found, err := wpdb.Select(ctx, s.db, func(b *backlog) []any { return []any{&b.rows, &b.oldest} },
+		"SELECT COUNT(*), MIN(at) FROM (SELECT at FROM {tally_activity} ORDER BY id LIMIT ?) waiting", backlogRows)
+	if err != nil || found[0].oldest == nil {
+		return nil, err
+	}
+	rows, oldest := fmt.Sprint(found[0].rows), *found[0].oldest
+	if found[0].rows == backlogRows {
+		rows += " or more"
+	} else if s.db.Now().Sub(oldest) < backlogAge {
+		return nil, nil
+	}
+	return []string{fmt.Sprintf("Likes and votes that wait for the award job: %s, since %s UTC. None is lost. "+
+		"Check WPTALLY_SCHEDULE_AWARD. This pays them, or says what fails: wptally reconcile award",
+		rows, oldest.UTC().Format(time.DateTime))}, nil
+}
 
 // settleActivity settles and removes the likes and votes that have been logged so far, oldest first. One that fails
 // stays, and holds up only what its member did to that post later.

@@ -74,6 +74,7 @@ func (s *Store) Feature() feature.Feature {
 			feature.Prune:   s.pruneUnfinishedDeletions,
 		},
 		Invariants:   invariants,
+		Notices:      s.backlogNotices,
 		Exports:      []export.Table{s.checkInsTable(0)},
 		PersonalData: s.personalData,
 		Erase:        s.erase,
