@@ -116,6 +116,18 @@ func TestSetupWithoutRootInASubDirectory(t *testing.T) {
 	require.Empty(t, m.sh(`ls root`))
 	m.run(0, m.command(owner, m.path("home/.local/bin/wptally"), "doctor"))
 	m.requireRerunChangesNothing(owner)
+
+	// The secret moves to a file of its own. One that the tables do not know is refused, and changes nothing.
+	const settings = "home/.config/wptally/wptally.env"
+	before := m.read(settings)
+	m.write("home/secret", site.NewSecret())
+	require.Contains(t, m.run(1, m.setupCommand(owner, "--yes", "--secret-file", m.path("home/secret"))), "new,old")
+	require.Equal(t, before, m.read(settings))
+	m.write("home/secret", regexp.MustCompile(`whsec_[^']+`).FindString(before)+"\n")
+	m.run(0, m.setupCommand(owner, "--yes", "--secret-file", m.path("home/secret")))
+	require.NotContains(t, m.read(settings), "whsec_")
+	m.requireCounting()
+	m.requireRerunChangesNothing(owner, "--secret-file", m.path("home/secret"))
 }
 
 func TestSetupWithCronAndASocket(t *testing.T) {

@@ -38,6 +38,22 @@ func (s *settingsFile) value(name string) (string, error) {
 	return s.Variables[name], nil
 }
 
+// setGiven also empties the other form of each setting, NAME or NAME_FILE, because serve refuses to have both.
+func (s *settingsFile) setGiven(given map[string]string) error {
+	values := map[string]string{}
+	for name := range given {
+		setting := envfile.SettingName(name)
+		values[setting], values[setting+"_FILE"] = "", ""
+	}
+	maps.Copy(values, given)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if err := s.Set(name, strings.TrimSpace(values[name])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // prefix is the site's if the file has none.
 func (s *settingsFile) prefix(of site) string {
 	return cmp.Or(s.Variables["WPTALLY_TABLE_PREFIX"], s.Variables["WORDPRESS_TABLE_PREFIX"], of.Prefix)
@@ -56,10 +72,8 @@ func (in *installer) chooseSettings(ctx context.Context) error {
 		return err
 	}
 	s := &in.settings
-	for _, name := range slices.Sorted(maps.Keys(in.Given)) {
-		if err := s.Set(name, strings.TrimSpace(in.Given[name])); err != nil {
-			return err
-		}
+	if err := s.setGiven(in.Given); err != nil {
+		return err
 	}
 	if err := errors.Join(in.checkSettingsBelongToSite(), s.setDatabase(in.site.Database)); err != nil {
 		return err
