@@ -228,6 +228,13 @@ func TestStatsWindowIsASetting(t *testing.T) {
 	statsConfigure(a, `{"window":3}`).WantProblem(400, "malformed_request")
 }
 
+func TestABotWordIsMeasuredInCharacters(t *testing.T) {
+	a := apitest.New(t)
+	for length, status := range map[int]int{2: 422, 3: 200, 100: 200, 101: 422} {
+		statsConfigure(a, `{"bot_words":["`+strings.Repeat("虫", length)+`"]}`).Want(status)
+	}
+}
+
 func TestStatsRefuseWhatIsNotPublic(t *testing.T) {
 	a := apitest.New(t)
 	public, product := a.AddPost(1, "publish"), a.AddPost(1, "publish")

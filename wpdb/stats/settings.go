@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"wptally/wpdb"
 	"wptally/wpdb/wp"
@@ -95,7 +96,7 @@ func (s *Store) UpdateSettings(ctx context.Context, change func(*Settings) error
 }
 
 func normalizeBotWord(typed string) (string, error) {
-	if len(typed) < minBotWord || len(typed) > maxBotWord {
+	if length := utf8.RuneCountInString(typed); length < minBotWord || length > maxBotWord {
 		return "", wpdb.InvalidValue("%q cannot be a bot word: those have %d to %d characters.",
 			typed, minBotWord, maxBotWord)
 	}
