@@ -65,3 +65,31 @@ func TestAnOwnerRunsAYearlyCounter(t *testing.T) {
 	b.Screenshot("counter-yearly-find")
 	s.wptally("verify")
 }
+
+func TestAnOwnerMendsACounterThatARestoreMadeNotYearly(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, site.Options{})
+	s.adminPut("counters/orders", `{"name":"Orders","digits":4,"prefix":"{year}-","reset":"yearly"}`)
+	s.adminPut("counters/orders", `{"mode":"live","current":27}`)
+	s.exec(`DELETE FROM {p}tally_counter_years; DELETE FROM {p}tally_raises;
+		UPDATE {p}tally_counters SET reset = 'never', prefix = ''`)
+
+	const warning = ".wptally-admin .notice-warning"
+	b := adminBrowser(s)
+	b.Open(adminPath("counters"))
+	require.Contains(t, b.Text(warning), "“Orders” has stopped")
+	b.Screenshot("counter-reset-lost")
+
+	b.Follow(warning + " a")
+	require.Contains(t, b.Text(warning), "Choose “Each year, in the site’s time zone” again.")
+	require.NotContains(t, b.Text(".wptally-admin"), "cannot be changed")
+	b.RequireAccessible(".wptally-admin")
+	b.Screenshot("counter-reset-lost-editor")
+	b.Click("[name=reset][value=yearly]")
+	b.Follow("#submit")
+	require.Contains(t, b.Text(".notice-error"), "the prefix needs {year}")
+	require.Contains(t, b.Text(warning), "Choose “Each year")
+	b.Fill("#wptally-prefix", "{year}-")
+	b.Follow("#submit")
+	require.Contains(t, b.Text(warning), "it is at 0, but 27 was issued")
+}

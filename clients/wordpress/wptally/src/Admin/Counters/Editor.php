@@ -2,7 +2,7 @@
 
 namespace WPTally\Admin\Counters;
 
-use WPTally\Admin\{Api, Failure, Form, Html, Limits, Menu, Screen};
+use WPTally\Admin\{Api, Failure, Form, Html, Limits, Menu, Screen, Show};
 
 /** Makes a counter, or edits how it looks. Its mode and its sequence have screens that ask first. */
 final class Editor extends Screen
@@ -39,15 +39,7 @@ final class Editor extends Screen
                     $form->input('prefix', ['class' => 'wptally-number']),
                     __('Optional. It goes before the digits. {year} stands for the year.', 'wptally')
                 ),
-                Form::row(
-                    __('Start again from 1', 'wptally'),
-                    null,
-                    $form->radios('reset', [
-                        'never' => __('Never', 'wptally'),
-                        'yearly' => __('Each year, in the site’s time zone', 'wptally'),
-                    ]),
-                    __('This cannot be changed once there are live numbers.', 'wptally')
-                ),
+                self::resetRow($form),
                 Form::row(
                     __('Cooldown', 'wptally'),
                     'cooldown_hours',
@@ -89,6 +81,25 @@ final class Editor extends Screen
             ][$failure->cause] ?? $failure;
         }
         return [__('Counter saved.', 'wptally'), Menu::url('counters')];
+    }
+
+    private static function resetRow(Form $form): Html
+    {
+        $label = __('Start again from 1', 'wptally');
+        $choices = ['never' => __('Never', 'wptally'), 'yearly' => __('Each year, in the site’s time zone', 'wptally')];
+        $radios = $form->radios('reset', $choices);
+        $lost = $form->values->raw('reset_to');
+        if (!isset($choices[$lost])) {
+            $help = __('This cannot be changed once there are live numbers.', 'wptally');
+            return Form::row($label, null, $radios, $help);
+        }
+        /* translators: %s: a choice, such as "Never" */
+        $advice = __('A restored backup has undone a change here. Choose “%s” again.', 'wptally');
+        return Form::row($label, null, [
+            $radios,
+            Show::notice('warning', sprintf($advice, $choices[$lost])),
+            Form::hidden('reset_to', $lost), // so that the advice outlasts a refusal
+        ]);
     }
 
     private function isNew(): bool
