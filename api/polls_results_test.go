@@ -98,11 +98,11 @@ func TestPollViewersShareOneReadASecond(t *testing.T) {
 func TestPollsArePagedAndNoJobReadsAll10000(t *testing.T) {
 	a := apitest.New(t)
 	addCrafts(a, "")
-	a.Exec(`INSERT INTO {tally_polls} (poll, id, question, options, counts, scope, mirrors_due_at)
-		SELECT CONCAT('p', n), n + 2, CONCAT('Вопрос ', n, '?'), options, counts, scope, NULL
+	a.Exec(`INSERT INTO {tally_polls} (poll, id, question, options, scope, mirrors_due_at)
+		SELECT CONCAT('p', n), n + 2, CONCAT('Вопрос ', n, '?'), options, scope, NULL
 		FROM {tally_polls} JOIN ` + wpdbtest.Series(9998) + " WHERE poll = 'crafts'")
 	a.Exec(`INSERT INTO {tally_poll_tallies} (post_id, poll, counts, anonymous, version)
-		SELECT 0, poll, counts, counts, 0 FROM {tally_polls} WHERE scope = 'site'`)
+		SELECT 0, poll, '{}', '{}', 0 FROM {tally_polls} WHERE scope = 'site'`)
 	pollPut(a, "last", pollOfYarn).Want(201)
 	pollPut(a, "more", pollOfYarn).WantProblem(409, "too_many_polls")
 	list := func(query string) apitest.Reply {

@@ -6,3 +6,8 @@ func (tx *Tx) LockRow(name string) {
 	tx.Queue(`INSERT INTO {tally_settings} (name, value) VALUES (?, '1')
 		ON DUPLICATE KEY UPDATE value = IF(value = '1', '2', '1')`, "lock."+name)
 }
+
+// ThisNode is SQL for a number that picks a node's own row of a sum, so that a cluster's nodes do not write the same
+// one. It is 1 on a lone server. Galera gives each node another offset, so that their ids do not collide. It may
+// change when a node joins, but the session's copy does not within a statement.
+const ThisNode = "@@session.auto_increment_offset"

@@ -140,8 +140,8 @@ func (tx *Tx) commit(ctx context.Context) error {
 	defer cancel()
 	if tx.awaitsDisk {
 		// A row that comes and goes changes no table, but the log must record it, after all that came before.
-		// Connection ids repeat across a cluster's nodes, and offsets do not.
-		const scratchName = "CONCAT('await_disk.', @@global.auto_increment_offset, '.', CONNECTION_ID())"
+		// Connection ids repeat across a cluster's nodes.
+		const scratchName = "CONCAT('await_disk.', " + ThisNode + ", '.', CONNECTION_ID())"
 		tx.Queue("INSERT INTO {tally_settings} (name, value) VALUES (" + scratchName + ", '')")
 		tx.Queue("DELETE FROM {tally_settings} WHERE name = CAST(" + scratchName + " AS BINARY)")
 	}

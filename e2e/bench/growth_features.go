@@ -41,9 +41,10 @@ const pastLikesAndBallots = `
 		SELECT seq, UNHEX(MD5(seq)), TRUE, NOW() FROM :posts;
 	INSERT INTO wp_tally_poll_guests (post_id, poll, guest, address, choice, at)
 		SELECT 0, 'survey', UNHEX(MD5(seq)), UNHEX(MD5(-seq)), 'yes', NOW() FROM :posts ORDER BY 3;
-	UPDATE wp_tally_polls SET counts = (SELECT JSON_OBJECT('yes', COUNT(*)) FROM :posts) WHERE poll = 'survey';
+	INSERT INTO wp_tally_poll_totals (poll, node, counts, extra_choices)
+		SELECT 'survey', 1, JSON_OBJECT('yes', COUNT(*)), 0 FROM :posts;
 	INSERT INTO wp_tally_poll_tallies (post_id, poll, counts, anonymous, version)
-		SELECT 0, poll, counts, '{}', version FROM wp_tally_polls WHERE poll = 'survey'`
+		SELECT 0, poll, counts, '{}', 1 FROM wp_tally_poll_totals WHERE poll = 'survey'`
 
 // defineFeatures makes what those rows refer to, and turns on what the requests need.
 func (s *stage) defineFeatures() error {

@@ -46,7 +46,7 @@ const (
 	storedVotes = "SELECT COUNT(*) FROM wp_tally_poll_votes"
 	// talliedVotes adds up the polls' own totals.
 	talliedVotes = `SELECT SUM(COALESCE(JSON_VALUE(counts, '$.easy'), 0) + COALESCE(JSON_VALUE(counts, '$.mid'), 0) +
-		COALESCE(JSON_VALUE(counts, '$.hard'), 0)) FROM wp_tally_polls`
+		COALESCE(JSON_VALUE(counts, '$.hard'), 0)) FROM wp_tally_poll_totals`
 	storedBalances = "SELECT COALESCE(SUM(balance), 0) FROM wp_tally_accounts"
 )
 

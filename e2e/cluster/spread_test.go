@@ -49,6 +49,7 @@ func TestWritesToDifferentPostsDoNotConflict(t *testing.T) {
 	assert.Equal(t, refused, load.Unavailable.Load(), "503s")
 	load.Finish()
 	require.EqualValues(t, 2, rig.Int("SELECT COUNT(DISTINCT node) FROM {tally_site_days}"))
+	require.EqualValues(t, 2, rig.Int("SELECT COUNT(DISTINCT node) FROM {tally_poll_totals} WHERE version > 0"))
 }
 
 // The rates are printed and not judged. What is checked is that these writes are exact too.

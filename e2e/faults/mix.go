@@ -59,7 +59,7 @@ var (
 		{(*client).view, 1}, {(*client).reactAsGuest, 1}, {(*client).voteAsGuest, 1}, {(*client).takeSerial, 1},
 		{(*client).adjust, 1},
 	}
-	// Spread is mostly views and reactions. No two writes at a time are about one post, comment or member.
+	// Spread is mostly views, reactions and votes. No two writes at a time are about one post, comment or member.
 	Spread = Mix{{(*client).visitOwnPost, 7}, {(*client).rewardOwnMember, 1}}
 )
 

@@ -8,6 +8,7 @@ func (c *client) ownPost() (post, author int64) {
 		c.publishAs(post, author, "publish")
 		c.pay(author, builtIn, postPoints)
 		c.asWordPress("INSERT IGNORE INTO ~comments (comment_ID, comment_post_ID) VALUES (?, ?)", post, post)
+		c.voteOn(post) // A post's first vote conflicts with the poll's other votes.
 	}
 	return post, author
 }
@@ -20,6 +21,7 @@ func (c *client) visitOwnPost() {
 	c.changeAsGuest(GuestReaction, reactionTo(post), c.guest())
 	c.changeAsGuest(CommentLike, likeOf(post), c.guest())
 	c.reactTo(post, author)
+	c.voteOn(post)
 }
 
 func (c *client) rewardOwnMember() {

@@ -112,8 +112,9 @@ func (c *client) likeComment() {
 	}
 }
 
-func (c *client) vote() {
-	post := c.post()
+func (c *client) vote() { c.voteOn(c.post()) }
+
+func (c *client) voteOn(post int64) {
 	path := fmt.Sprintf("/v1/posts/%d/polls/difficulty/vote", post)
 	c.voteAsMember(Vote, choice{votes, post, path, []string{"easy", "mid", "hard"}, ballotBody})
 }

@@ -256,7 +256,7 @@ func TestOnlyTheMirrorsWaitForALockOnTheMeta(t *testing.T) {
 				WHERE db = DATABASE() AND id <> CONNECTION_ID() AND info LIKE '%postmeta%' AND time >= 1`)
 			return waiting == 2
 		}, time.Minute, 20*time.Millisecond)
-		for _, table := range []string{"{tally_stats}", "{tally_polls}", "{tally_identities}"} {
+		for _, table := range []string{"{tally_stats}", "{tally_polls}", "{tally_poll_tallies}", "{tally_identities}"} {
 			s.Exec("SELECT COUNT(*) FROM " + table + " FOR UPDATE NOWAIT")
 		}
 		s.view(post)
@@ -345,7 +345,7 @@ func TestAnotherFeaturesFailureDoesNotStallThePolls(t *testing.T) {
 	run := feature.NewRun(s.DB, feature.RunOptions{})
 	run.Try("another feature", func() error { return context.DeadlineExceeded })
 	require.NoError(t, features.Get[*polls.Store](s.set).Feature().Tasks[feature.Refresh](t.Context(), run))
-	require.Zero(t, s.Int("SELECT COUNT(*) FROM {tally_polls} WHERE mirrored_version <> version"))
+	require.Zero(t, s.Int("SELECT COUNT(*) FROM {tally_poll_tallies} WHERE unmirrored"))
 }
 
 func TestAValueWrittenLaterIsPreservedAndNotCounted(t *testing.T) {

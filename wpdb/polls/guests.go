@@ -44,6 +44,9 @@ type addressOnPost struct {
 
 // queueGuests queues the reads of these guests' ballots and addresses. Call receive once they have been sent.
 func (p *lockedPoll) queueGuests(tx *wpdb.Tx, key []byte, guests []guestOnPost) (receive func()) {
+	if len(guests) == 0 {
+		return func() {}
+	}
 	ids, addresses := map[int64][][]byte{}, map[int64][][]byte{}
 	for i := range guests {
 		g := &guests[i]

@@ -20,7 +20,7 @@ type Overview struct {
 
 // Overview adds the results over all posts.
 func (p Poll) Overview() Overview {
-	s := p.summarize(p.sum)
+	s := p.summarize(p.totals)
 	return Overview{p, s.Stats, s.Percent, s.Total, s.Voters}
 }
 
@@ -50,6 +50,9 @@ func (s *Store) List(ctx context.Context, list Listing) (page []Overview, next *
 		args = append(args, list.Search)
 	}
 	polls, err := s.selectPolls(ctx, s.db, after+" ORDER BY "+order+" LIMIT ?", append(args, list.Limit+1)...)
+	if err != nil {
+		return nil, nil, err
+	}
 	if len(polls) > list.Limit {
 		polls = polls[:list.Limit]
 		next = &polls[list.Limit-1].Key
@@ -57,6 +60,7 @@ func (s *Store) List(ctx context.Context, list Listing) (page []Overview, next *
 			next = polls[list.Limit-1].cursor()
 		}
 	}
+	err = addTotals(ctx, s.db, polls)
 	page = make([]Overview, len(polls))
 	for i, poll := range polls {
 		page[i] = poll.Overview()
@@ -74,8 +78,8 @@ func (s *Store) Archive(ctx context.Context, who Caller, cursor string, limit in
 		return nil, nil, err
 	}
 	page, err = s.selectViews(ctx, who, "by_scope", `
-		STRAIGHT_JOIN {tally_poll_tallies} t ON t.post_id = 0 AND t.poll = p.poll
-		WHERE p.scope = 'site' AND p.id < ? AND (p.opens_at IS NULL OR p.opens_at <= ?) ORDER BY p.id DESC LIMIT ?`,
+		WHERE p.scope = 'site' AND p.id < ? AND (p.opens_at IS NULL OR p.opens_at <= ?) AND t.poll IS NOT NULL
+		ORDER BY p.id DESC LIMIT ?`,
 		id, s.db.Now(), limit+1)
 	if len(page) > limit {
 		page, next = page[:limit], page[limit-1].Poll.cursor()

@@ -28,12 +28,14 @@ type tally struct {
 	post int64
 	sum
 	anonymous sum
+	isStored  bool
 }
 
 // lockedPoll is some of a locked poll's tallies and votes.
 // It changes them together in memory, and save writes the changes.
 type lockedPoll struct {
 	poll    *Poll
+	totals  nodeTotals
 	tallies map[int64]*tally
 	votes   map[voter]vote
 	// guestsAt is how many guests have voted from each address that was asked for.
@@ -43,48 +45,65 @@ type lockedPoll struct {
 	changedVotes map[voter]bool
 }
 
-// lockVotes locks a poll, and in the same round trip reads its tallies on some posts and the votes that the listed
+// lockVotes locks a poll and its tallies on some posts, and in the same round trip reads the votes that the listed
 // members and guests have on each. Those rows need no locks of their own.
 func (s *Store) lockVotes(
 	ctx context.Context, tx *wpdb.Tx, key string, members map[int64][]int64, guests ...guestOnPost,
 ) (*lockedPoll, error) {
-	polls := wpdb.QueueRead(tx, pollFields, fromPolls+"WHERE poll = ? FOR UPDATE", []byte(key))
+	type row struct {
+		poll   Poll
+		totals nodeTotals
+	}
+	polls := wpdb.QueueRead(tx, func(r *row) []any { return append(pollFields(&r.poll), r.totals.fields()...) },
+		selectPollWithNodeTotals, []byte(key))
 	p := &lockedPoll{
 		tallies: map[int64]*tally{}, votes: map[voter]vote{},
 		changedPosts: map[int64]bool{}, changedVotes: map[voter]bool{},
 	}
-	receiveGuests := func() {}
-	if len(guests) > 0 {
-		receiveGuests = p.queueGuests(tx, []byte(key), guests)
-	}
-	if len(members) > 0 {
-		if err := p.read(ctx, tx, []byte(key), members); err != nil {
-			return nil, err
-		}
-	}
+	receiveTallies := p.queueTallies(tx, []byte(key), slices.Sorted(maps.Keys(members)))
+	receiveMembers := p.queueMembers(tx, []byte(key), members)
+	receiveGuests := p.queueGuests(tx, []byte(key), guests)
 	if err := tx.Send(ctx); err != nil {
 		return nil, err
 	}
 	if len(polls.Rows()) == 0 {
 		return nil, ErrPollNotFound
 	}
-	p.poll = &polls.Rows()[0]
+	p.poll, p.totals = &polls.Rows()[0].poll, polls.Rows()[0].totals
 	p.poll.setState(s.db.Now())
+	receiveTallies()
+	receiveMembers()
 	receiveGuests()
 	return p, nil
 }
 
-func (p *lockedPoll) read(ctx context.Context, tx *wpdb.Tx, key []byte, members map[int64][]int64) error {
-	posts := slices.Sorted(maps.Keys(members))
+// queueTallies locks the tallies, so that a vote on the same post at another node makes the transaction run again.
+func (p *lockedPoll) queueTallies(tx *wpdb.Tx, key []byte, posts []int64) (receive func()) {
 	fields := func(t *tally) []any {
 		return []any{&t.post, jsonColumn{&t.counts}, &t.extra, jsonColumn{&t.anonymous.counts}, &t.anonymous.extra}
 	}
 	tallies := wpdb.QueueRead(tx, fields, `SELECT post_id, counts, extra_choices, anonymous, anonymous_extra_choices
-		FROM {tally_poll_tallies} WHERE post_id IN (?) AND poll = ?`, posts, key)
+		FROM {tally_poll_tallies} FORCE INDEX (PRIMARY) WHERE post_id IN (?) AND poll = ? FOR UPDATE`, posts, key)
+	return func() {
+		for _, post := range posts {
+			p.tallies[post] = &tally{post: post, sum: sum{counts: Counts{}}, anonymous: sum{counts: Counts{}}}
+		}
+		for _, t := range tallies.Rows() {
+			t.isStored = true
+			p.tallies[t.post] = &t
+		}
+	}
+}
+
+func (p *lockedPoll) queueMembers(tx *wpdb.Tx, key []byte, members map[int64][]int64) (receive func()) {
 	args := []any{key}
-	for _, post := range posts {
-		args = append(args, post, members[post])
-		p.tallies[post] = &tally{post: post, sum: sum{counts: Counts{}}, anonymous: sum{counts: Counts{}}}
+	for post, users := range members {
+		if len(users) > 0 {
+			args = append(args, post, users)
+		}
+	}
+	if len(args) == 1 {
+		return func() {}
 	}
 	type row struct {
 		voter
@@ -92,17 +111,12 @@ func (p *lockedPoll) read(ctx context.Context, tx *wpdb.Tx, key []byte, members 
 	}
 	votes := wpdb.QueueRead(tx, func(r *row) []any { return []any{&r.post, &r.user, &r.choice, &r.inherited} },
 		"SELECT post_id, user_id, choice, inherited FROM {tally_poll_votes} FORCE INDEX (PRIMARY) "+
-			"WHERE poll = ? AND (FALSE"+strings.Repeat(" OR post_id = ? AND user_id IN (?)", len(posts))+")", args...)
-	if err := tx.Send(ctx); err != nil {
-		return err
+			"WHERE poll = ? AND (FALSE"+strings.Repeat(" OR post_id = ? AND user_id IN (?)", len(args)/2)+")", args...)
+	return func() {
+		for _, r := range votes.Rows() {
+			p.votes[r.voter] = r.vote
+		}
 	}
-	for _, t := range tallies.Rows() {
-		p.tallies[t.post] = &t
-	}
-	for _, r := range votes.Rows() {
-		p.votes[r.voter] = r.vote
-	}
-	return nil
 }
 
 // cast puts a vote in place of the voter's last.
@@ -123,7 +137,7 @@ func (p *lockedPoll) anonymize(who voter) {
 func (p *lockedPoll) count(post int64, c choice, n int64) {
 	p.changedPosts[post] = true
 	p.tallies[post].add(c, n)
-	p.poll.add(c, n)
+	p.totals.add(c, n)
 }
 
 // countAnonymous adds ballots that have no voter.
@@ -141,7 +155,7 @@ func (p *lockedPoll) addAnonymous(post int64, option string, n int64) {
 func (p *lockedPoll) addAnonymousExtra(post, n int64) {
 	p.tallies[post].anonymous.extra += n
 	p.tallies[post].extra += n
-	p.poll.extra += n
+	p.totals.extra += n
 }
 
 // changeVotes is lockVotes, then work, then save.

@@ -57,12 +57,13 @@ func (s *Store) define(
 			return err
 		}
 		poll.setState(s.db.Now())
+		queueDefinition(tx, poll)
 		// Every mirror lists every option, and exists only while the results are public.
 		hasSameKeys := slices.EqualFunc(before.Options, poll.Options, func(a, b Option) bool { return a.Key == b.Key })
-		if !hasSameKeys || before.Results != ResultsAlways || poll.Results != ResultsAlways {
-			poll.mirrored = 0
+		staysPublic := before.Results == ResultsAlways && poll.Results == ResultsAlways
+		if poll.Scope == ScopePost && (!hasSameKeys || !staysPublic) {
+			queueMirrorsDue(tx, key)
 		}
-		queueDefinition(tx, poll)
 		return nil
 	})
 	return poll, isNew, err
@@ -70,12 +71,12 @@ func (s *Store) define(
 
 // checkEdit refuses a definition that the poll's votes do not fit.
 func (p *Poll) checkEdit(before *Poll) error {
-	if p.Scope != before.Scope && (len(p.counts) > 0 || p.Key == Difficulty) {
+	if p.Scope != before.Scope && (len(p.totals.counts) > 0 || p.Key == Difficulty) {
 		return wpdb.Refuse(wpdb.Conflict, "scope_fixed",
 			"The scope of a poll that has votes cannot change, and nor can that of the difficulty poll.")
 	}
 	for _, option := range before.Options {
-		if p.counts[option.Key] != 0 && !p.has(option.Key) {
+		if p.totals.counts[option.Key] != 0 && !p.has(option.Key) {
 			return wpdb.Refuse(wpdb.Conflict, "option_has_votes",
 				"The option %s has votes, so it cannot be dropped. Its label can change.", option.Key)
 		}
@@ -88,10 +89,9 @@ func (p *Poll) checkEdit(before *Poll) error {
 
 func queueDefinition(tx *wpdb.Tx, p *Poll) {
 	tx.Queue(`UPDATE {tally_polls} SET question = ?, options = ?, scope = ?, voters = ?, max_choices = ?, results = ?,
-		guests_per_address = ?, is_open = ?, opens_at = ?, closes_at = ?, mirrored_version = ?, version = version + 1,
-		`+mirrorsAreDue+` WHERE poll = ?`,
+		guests_per_address = ?, is_open = ?, opens_at = ?, closes_at = ? WHERE poll = ?`,
 		p.Question, jsonText(p.Options), p.Scope, p.Voters, p.MaxChoices, p.Results,
-		p.GuestsPerAddress, p.Open, p.OpensAt, p.ClosesAt, p.mirrored, p.Key)
+		p.GuestsPerAddress, p.Open, p.OpensAt, p.ClosesAt, p.Key)
 }
 
 // createLock makes the ids and the number of polls exact.
@@ -117,8 +117,8 @@ func (s *Store) lockOrCreate(ctx context.Context, tx *wpdb.Tx, key string) (poll
 				"A site can have %d polls besides the built-in one.", maxPolls)
 		}
 	}
-	tx.Queue("INSERT INTO {tally_polls} (poll, id, question, options, counts) VALUES (?, ?, '', '[]', ?)",
-		key, lastID+1, jsonText(Counts{}))
+	tx.Queue("INSERT INTO {tally_polls} (poll, id, question, options, mirrors_due_at) VALUES (?, ?, '', '[]', NULL)",
+		key, lastID+1)
 	poll, err = s.lockPoll(ctx, tx, key)
 	return poll, true, err
 }
@@ -133,7 +133,7 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 		if err != nil {
 			return err
 		}
-		if len(poll.counts) > 0 {
+		if len(poll.totals.counts) > 0 {
 			return wpdb.Refuse(wpdb.Conflict, "poll_has_votes",
 				"This poll has votes, so it cannot be deleted. Close it instead.")
 		}
@@ -144,6 +144,7 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 		}
 		tx.Queue("DELETE FROM {tally_poll_votes} WHERE post_id IN (?) AND poll = ?", posts, key)
 		tx.Queue("DELETE FROM {tally_poll_tallies} WHERE post_id IN (?) AND poll = ?", posts, key)
+		tx.Queue("DELETE FROM {tally_poll_totals} WHERE poll = ?", key)
 		tx.Queue("DELETE FROM {tally_polls} WHERE poll = ?", key)
 		return nil
 	})

@@ -1,29 +1,23 @@
 package polls
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
 	"wptally/wpdb"
 )
 
-// queueLockPolls locks the polls by raising their versions.
-func queueLockPolls(tx *wpdb.Tx, polls []string) {
-	tx.Queue("UPDATE {tally_polls} SET version = version + 1, "+mirrorsAreDue+" WHERE poll IN (?) ORDER BY poll",
-		polls)
-}
-
 // movePost is the identity.Mover of posts.
 func movePost(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
-	polls, err := wpdb.Column[string](ctx, tx, "SELECT poll FROM {tally_poll_tallies} WHERE post_id = ?", from)
+	polls, err := wpdb.Column[[]byte](ctx, tx, "SELECT poll FROM {tally_poll_tallies} WHERE post_id = ?", from)
 	if err != nil || len(polls) == 0 {
 		return err
 	}
-	queueLockPolls(tx, polls)
-	// The new version makes refresh mirror a post that has come back.
-	tx.Queue(`UPDATE {tally_poll_tallies} t
-		SET t.post_id = ?, t.version = (SELECT p.version FROM {tally_polls} p WHERE p.poll = t.poll)
-		WHERE t.post_id = ?`, to, from)
+	queueLockPolls(tx, polls...)
+	// A post that has come back needs its mirrors again.
+	tx.Queue("UPDATE {tally_poll_tallies} SET post_id = ?, version = version + 1, unmirrored = TRUE WHERE post_id = ?",
+		to, from)
 	tx.Queue("UPDATE {tally_poll_votes} SET post_id = ? WHERE post_id = ?", to, from)
 	tx.Queue("UPDATE {tally_poll_guests} SET post_id = ? WHERE post_id = ?", to, from)
 	return nil
@@ -38,13 +32,14 @@ func moveUser(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
 		return err
 	}
 	var posts []int64
-	var polls []string
+	var polls [][]byte
 	for _, v := range votes {
 		posts = append(posts, v.post)
-		polls = append(polls, v.poll)
+		polls = append(polls, []byte(v.poll))
 	}
-	polls = slices.Compact(slices.Sorted(slices.Values(polls)))
-	queueLockPolls(tx, polls)
+	slices.SortFunc(polls, bytes.Compare)
+	polls = slices.CompactFunc(polls, bytes.Equal)
+	queueLockPolls(tx, polls...)
 	tx.Queue("UPDATE {tally_poll_votes} SET user_id = ? WHERE post_id IN (?) AND poll IN (?) AND user_id = ?",
 		to, wpdb.SortedUnique(posts), polls, from)
 	return nil

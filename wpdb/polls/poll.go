@@ -50,8 +50,9 @@ type Poll struct {
 	// Accepting says that State is StateOpen.
 	Accepting bool `json:"accepting_votes"`
 
-	sum
-	id, version, mirrored int64
+	id, mirrorsVersion int64
+	// totals are over all posts. They are empty until addTotals.
+	totals sum
 }
 
 func (p *Poll) setState(now time.Time) {
@@ -113,18 +114,13 @@ func normalizeLine(text *string, limit int) (allowed bool) {
 	return *text != "" && utf8.RuneCountInString(*text) <= limit && !strings.ContainsFunc(*text, unicode.IsControl)
 }
 
-const (
-	pollColumns = "p.poll, p.id, p.question, p.options, p.scope, p.voters, p.max_choices, p.results, " +
-		"p.guests_per_address, p.is_open, p.opens_at, p.closes_at, p.counts, p.extra_choices, p.version, " +
-		"p.mirrored_version"
-	fromPolls = "SELECT " + pollColumns + " FROM {tally_polls} p "
-)
+const pollColumns = "p.poll, p.id, p.question, p.options, p.scope, p.voters, p.max_choices, p.results, " +
+	"p.guests_per_address, p.is_open, p.opens_at, p.closes_at, p.mirrors_version"
 
 func pollFields(p *Poll) []any {
 	return []any{
 		&p.Key, &p.id, &p.Question, jsonColumn{&p.Options}, &p.Scope, &p.Voters, &p.MaxChoices, &p.Results,
-		&p.GuestsPerAddress, &p.Open, &p.OpensAt, &p.ClosesAt, jsonColumn{&p.counts}, &p.extra, &p.version,
-		&p.mirrored,
+		&p.GuestsPerAddress, &p.Open, &p.OpensAt, &p.ClosesAt, &p.mirrorsVersion,
 	}
 }
 
@@ -141,29 +137,31 @@ func (s *Store) pollsByKey(ctx context.Context, q wpdb.Querier, keys []string) (
 
 // selectPolls returns the polls that the end of a statement picks.
 func (s *Store) selectPolls(ctx context.Context, q wpdb.Querier, ending string, args ...any) ([]Poll, error) {
-	polls, err := wpdb.Select(ctx, q, pollFields, fromPolls+ending, args...)
+	polls, err := wpdb.Select(ctx, q, pollFields, "SELECT "+pollColumns+" FROM {tally_polls} p "+ending, args...)
 	for i := range polls {
 		polls[i].setState(s.db.Now())
 	}
 	return polls, err
 }
 
-// Poll returns one poll, or ErrPollNotFound.
+// Poll returns one poll with its totals, or ErrPollNotFound.
 func (s *Store) Poll(ctx context.Context, key string) (*Poll, error) {
-	polls, err := s.selectPolls(ctx, s.db, "WHERE poll = ?", []byte(key))
+	return s.readPoll(ctx, s.db, key)
+}
+
+// lockPoll is Poll for a change to the poll itself, which no vote may pass.
+func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
+	queueLockPolls(tx, []byte(key))
+	return s.readPoll(ctx, tx, key)
+}
+
+func (s *Store) readPoll(ctx context.Context, q wpdb.Querier, key string) (*Poll, error) {
+	polls, err := s.selectPolls(ctx, q, "WHERE poll = ?", []byte(key))
 	if err != nil {
 		return nil, err
 	}
 	if len(polls) == 0 {
 		return nil, ErrPollNotFound
 	}
-	return &polls[0], nil
-}
-
-func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
-	p, err := s.lockVotes(ctx, tx, key, nil)
-	if err != nil {
-		return nil, err
-	}
-	return p.poll, nil
+	return &polls[0], addTotals(ctx, q, polls)
 }

@@ -239,7 +239,7 @@ func TestVerifyNamesEachViolation(t *testing.T) {
 			"options: post 1 has 1 votes for difficulty/MID, which is no option",
 		`DELETE FROM {tally_poll_tallies}`: "one of its poll's " +
 			"options: post 1 has 1 votes for difficulty/mid and no tally",
-		`UPDATE {tally_polls} SET counts = JSON_OBJECT('mid', 5)
+		`UPDATE {tally_poll_totals} SET counts = JSON_OBJECT('mid', 5)
 			WHERE poll = 'difficulty'`: "sum of its tallies: difficulty/mid has 5, and tallies that sum to 1",
 	} {
 		s := newSite(t)

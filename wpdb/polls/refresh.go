@@ -2,6 +2,7 @@ package polls
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"wptally/wpdb"
@@ -10,25 +11,26 @@ import (
 )
 
 // The job runs every minute by default. A post costs the server a look at each of its meta rows.
-const repairBudget = 2_000
+const (
+	changedBudget = 20_000
+	repairBudget  = 2_000
+)
 
-// mirrorsAreDue is the assignment by which a change to a poll's row calls for refresh. The time is a constant, so that
-// of many votes only the first changes the index.
-const mirrorsAreDue = "mirrors_due_at = IF(scope = 'post', '1970-01-01 00:00:00', NULL)"
+var changedTallies = wpdb.Span{Table: "{tally_poll_tallies}", ID: "post_id", Where: "unmirrored = TRUE"}
 
-// refresh mirrors the tallies that changed since it last ran, then looks over posts for rows that other code edited,
-// copied or doubled.
+// queueMirrorsDue makes refresh mirror all of a poll's posts.
+func queueMirrorsDue(tx *wpdb.Tx, poll string) {
+	tx.Queue(`UPDATE {tally_polls} SET mirrors_due_at = '1970-01-01 00:00:00', mirrors_version = mirrors_version + 1
+		WHERE poll = ?`, poll)
+}
+
+// refresh mirrors what has changed since it last ran, then looks over posts for rows that other code edited, copied or
+// doubled.
 func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
-	// Without the lower bound, MariaDB steps through the polls that have NULL.
-	polls, err := s.selectPolls(ctx, s.db, `FORCE INDEX (by_mirrors_due)
-		WHERE mirrors_due_at BETWEEN '1970-01-01' AND ? ORDER BY mirrors_due_at LIMIT ?`, s.db.Now(), wpdb.ChunkRows)
-	if err != nil {
-		return err
-	}
-	for _, poll := range polls {
-		// A full run covers every post below, and a dry one would count them twice.
-		if !run.Full || !run.DryRun {
-			run.Try("poll "+poll.Key, func() error { return s.mirrorChanges(ctx, run, poll) })
+	// A full run covers every post below, and a dry one would count them twice.
+	if !run.Full || !run.DryRun {
+		if err := s.mirrorChanges(ctx, run); err != nil {
+			return err
 		}
 	}
 	sweep := feature.Sweep{Name: "polls.mirrors", Over: wp.Posts, Budget: repairBudget}
@@ -42,58 +44,99 @@ func (s *Store) refresh(ctx context.Context, run *feature.Run) error {
 	})
 }
 
-func (s *Store) mirrorChanges(ctx context.Context, run *feature.Run, poll Poll) error {
-	since, dueAgain := poll.mirrored, (*time.Time)(nil)
+func (s *Store) mirrorChanges(ctx context.Context, run *feature.Run) error {
+	// Without the lower bound, MariaDB steps through the polls that have NULL.
+	polls, err := s.selectPolls(ctx, s.db, `FORCE INDEX (by_mirrors_due)
+		WHERE mirrors_due_at BETWEEN '1970-01-01' AND ? ORDER BY mirrors_due_at LIMIT ?`, s.db.Now(), wpdb.ChunkRows)
+	if err != nil {
+		return err
+	}
+	for _, poll := range polls {
+		run.Try("poll "+poll.Key, func() error { return s.mirrorPoll(ctx, run, poll) })
+	}
+	sweep := feature.Sweep{Name: "polls.changed", Over: changedTallies, Budget: changedBudget}
+	return run.Sweep(ctx, sweep, func(chunk wpdb.Chunk) error { return s.mirrorTallies(ctx, run, chunk) })
+}
+
+// mirrorPoll mirrors all the posts of a poll that was edited, or whose closing has made its results public.
+func (s *Store) mirrorPoll(ctx context.Context, run *feature.Run, poll Poll) error {
+	tallies := wpdb.Span{Table: tallyRows.Table, ID: tallyRows.ID, Where: "poll = ?", Args: []any{poll.Key}}
+	isComplete := true
+	err := tallies.Each(ctx, s.db, func(chunk wpdb.Chunk) error {
+		posts, err := tallies.IDs(ctx, s.db, chunk)
+		if err != nil {
+			return err
+		}
+		right, err := s.repairMirrors(ctx, run, posts)
+		isComplete = isComplete && len(right) == len(posts)
+		return err
+	})
+	if err != nil || run.DryRun || !isComplete {
+		return err // After a failure the next run tries these posts again.
+	}
+	var dueAgain *time.Time
 	if !poll.showsResults(false) {
 		dueAgain = poll.ClosesAt
-	} else if poll.Results != ResultsAlways {
-		since = 0 // Its closing has made every post's result public.
-	}
-	isComplete := true
-	for after := int64(0); ; {
-		posts, err := wpdb.Column[int64](ctx, s.db,
-			`SELECT post_id FROM {tally_poll_tallies} WHERE post_id > ? AND poll = ? AND version > ?
-				ORDER BY post_id LIMIT ?`,
-			after, poll.Key, since, wpdb.ChunkRows)
-		if err != nil {
-			return err
-		}
-		if len(posts) == 0 {
-			break
-		}
-		allRepaired, err := s.repairMirrors(ctx, run, posts)
-		if err != nil {
-			return err
-		}
-		isComplete = isComplete && allRepaired
-		after = posts[len(posts)-1]
-	}
-	if run.DryRun || !isComplete {
-		return nil // After a failure the next run tries these posts again.
 	}
 	return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
-		_, err := tx.Exec(ctx, `UPDATE {tally_polls} SET mirrored_version = ?,
-			mirrors_due_at = IF(version = ?, ?, mirrors_due_at) WHERE poll = ? AND mirrored_version = ?`,
-			poll.version, poll.version, dueAgain, poll.Key, poll.mirrored)
-		return err
+		tx.Queue("UPDATE {tally_polls} SET mirrors_due_at = ? WHERE poll = ? AND mirrors_version = ?",
+			dueAgain, poll.Key, poll.mirrorsVersion)
+		return nil
 	})
 }
 
-// repairMirrors rewrites the mirrors that are wrong among these posts. A post that fails is noted in run.
-func (s *Store) repairMirrors(ctx context.Context, run *feature.Run, posts []int64) (allRepaired bool, err error) {
+// mirrorTallies mirrors the changed tallies of a chunk. One that changes again meanwhile is left to the next run.
+func (s *Store) mirrorTallies(ctx context.Context, run *feature.Run, chunk wpdb.Chunk) error {
+	type seenTally struct {
+		postPoll
+		version int64
+	}
+	condition, args := changedTallies.Within(chunk)
+	seen, err := wpdb.Select(ctx, s.db, func(t *seenTally) []any { return []any{&t.post, &t.poll, &t.version} },
+		"SELECT post_id, poll, version FROM {tally_poll_tallies} WHERE "+condition, args...)
+	if err != nil {
+		return err
+	}
+	posts := make([]int64, len(seen))
+	for i, t := range seen {
+		posts[i] = t.post
+	}
+	right, err := s.repairMirrors(ctx, run, wpdb.SortedUnique(posts))
+	if err != nil || run.DryRun {
+		return err
+	}
+	run.Apply(ctx, "post", right, func(posts []int64) error {
+		var mirrored wpdb.Rows
+		for _, t := range seen {
+			if slices.Contains(posts, t.post) {
+				mirrored.Add(t.post, t.poll, t.version)
+			}
+		}
+		return s.db.Tx(ctx, func(tx *wpdb.Tx) error {
+			tx.Queue(`UPDATE {tally_poll_tallies} FORCE INDEX (PRIMARY) SET unmirrored = FALSE
+				WHERE post_id IN (?) AND (post_id, poll, version) IN (?)`, posts, mirrored)
+			return nil
+		})
+	})
+	return nil
+}
+
+// repairMirrors rewrites the mirrors that are wrong among these posts, and returns those that are right afterwards. A
+// post that fails is noted in run.
+func (s *Store) repairMirrors(ctx context.Context, run *feature.Run, posts []int64) (right []int64, err error) {
 	wrong, err := s.wrongMirrors(ctx, posts)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	repaired := 0
+	right = slices.DeleteFunc(slices.Clone(posts), func(post int64) bool { return slices.Contains(wrong, post) })
 	run.Apply(ctx, "post", wrong, func(posts []int64) error {
 		err := run.Do("posts' poll results mirrored", int64(len(posts)), func() error {
 			return s.writeMirrors(ctx, posts)
 		})
 		if err == nil {
-			repaired += len(posts)
+			right = append(right, posts...)
 		}
 		return err
 	})
-	return repaired == len(wrong), nil
+	return wpdb.SortedUnique(right), nil
 }

@@ -47,7 +47,7 @@ type View struct {
 	// Result is nil unless the poll is site-wide.
 	Result *Result `json:"result"`
 
-	mine choice
+	siteWide postTally
 }
 
 // callersBallot joins the ballot that a caller has in the poll p on a post. A member who has none has their browser's.
@@ -59,22 +59,24 @@ func callersBallot(poll, post string) string {
 
 const callersChoice = "COALESCE(NULLIF(v.choice, ''), g.choice, '')"
 
-// selectViews needs no tally, because a site-wide poll's totals are those of its only one.
+// selectViews joins the site-wide tally t of each poll p.
 func (s *Store) selectViews(ctx context.Context, who Caller, index, ending string, args ...any) ([]View, error) {
 	type row struct {
-		Poll
-		mine choice
+		poll Poll
+		postTally
 	}
-	rows, err := wpdb.Select(ctx, s.db, func(r *row) []any { return append(pollFields(&r.Poll), &r.mine) },
-		"SELECT "+pollColumns+", "+callersChoice+" FROM {tally_polls} p FORCE INDEX ("+index+")"+
-			callersBallot("p.poll", "0")+ending,
+	fields := func(r *row) []any { return append(pollFields(&r.poll), jsonColumn{&r.counts}, &r.extra, &r.mine) }
+	rows, err := wpdb.Select(ctx, s.db, fields,
+		"SELECT STRAIGHT_JOIN "+pollColumns+", t.counts, COALESCE(t.extra_choices, 0), "+callersChoice+
+			" FROM {tally_polls} p FORCE INDEX ("+index+")"+
+			" LEFT JOIN {tally_poll_tallies} t ON t.post_id = 0 AND t.poll = p.poll"+callersBallot("p.poll", "0")+ending,
 		slices.Concat([]any{who.UserID, who.Guest[:]}, args)...)
 	views := make([]View, len(rows))
 	for i, r := range rows {
-		r.setState(s.db.Now())
-		views[i] = View{Poll: &r.Poll, mine: r.mine}
-		if r.Scope == ScopeSite {
-			views[i].Result = new(r.result(SiteWide, r.sum, r.mine))
+		r.poll.setState(s.db.Now())
+		views[i] = View{Poll: &r.poll, siteWide: r.postTally}
+		if r.poll.Scope == ScopeSite {
+			views[i].Result = new(r.poll.result(SiteWide, r.sum, r.mine))
 		}
 	}
 	return views, err
@@ -129,7 +131,7 @@ func (s *Store) readOne(ctx context.Context, key string, post int64, who Caller)
 	case err != nil:
 		return nil, postTally{}, err
 	case post == SiteWide:
-		return view.Poll, postTally{SiteWide, view.Poll.sum, view.mine}, nil
+		return view.Poll, view.siteWide, nil
 	case len(tallies) == 0:
 		return nil, postTally{}, wp.ErrPostNotFound
 	}

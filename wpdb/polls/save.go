@@ -14,20 +14,23 @@ func (p *lockedPoll) save(ctx context.Context, tx *wpdb.Tx) error {
 	if len(p.changedPosts) == 0 {
 		return nil
 	}
-	p.poll.version++
 	var tallies wpdb.Rows
+	addsRow := !p.totals.isStored
 	for _, post := range slices.Sorted(maps.Keys(p.changedPosts)) {
 		t := p.tallies[post]
-		tallies.Add(post, p.poll.Key, jsonText(t.counts), t.extra, jsonText(t.anonymous.counts), t.anonymous.extra,
-			p.poll.version)
+		tallies.Add(post, p.poll.Key, jsonText(t.counts), t.extra, jsonText(t.anonymous.counts), t.anonymous.extra, 1)
+		addsRow = addsRow || !t.isStored
+	}
+	if addsRow {
+		// A row that is absent cannot be locked, so the poll's row has to show a cluster the conflict.
+		tx.Queue("UPDATE {tally_polls} SET version = version + 1 WHERE poll = ?", p.poll.Key)
 	}
 	tx.Queue(`INSERT INTO {tally_poll_tallies}
 		(post_id, poll, counts, extra_choices, anonymous, anonymous_extra_choices, version) VALUES ?
 		ON DUPLICATE KEY UPDATE counts = VALUES(counts), extra_choices = VALUES(extra_choices),
 		anonymous = VALUES(anonymous), anonymous_extra_choices = VALUES(anonymous_extra_choices),
-		version = VALUES(version)`, tallies)
-	tx.Queue("UPDATE {tally_polls} SET counts = ?, extra_choices = ?, version = ?, "+mirrorsAreDue+" WHERE poll = ?",
-		jsonText(p.poll.counts), p.poll.extra, p.poll.version, p.poll.Key)
+		version = version + 1, unmirrored = TRUE`, tallies)
+	p.totals.queueSave(tx, p.poll.Key)
 	for voters := range slices.Chunk(slices.Collect(maps.Keys(p.changedVotes)), wpdb.ChunkRows) {
 		at := tx.Now().UTC().Format(time.DateTime)
 		p.saveVotes(tx, voters, at)

@@ -27,7 +27,7 @@ func mockStore(t *testing.T) (*polls.Store, sqlmock.Sqlmock) {
 func pollRow(more ...driver.Value) *sqlmock.Rows {
 	values := append([]driver.Value{
 		"difficulty", 1, "How hard?", []byte(`[{"key":"easy"},{"key":"hard"}]`), "post", "members", 1, "always", 10,
-		true, nil, nil, []byte("{}"), 0, 0, 0,
+		true, nil, nil, 0,
 	}, more...)
 	return sqlmock.NewRows(make([]string, len(values))).AddRow(values...)
 }
@@ -41,7 +41,7 @@ func TestAListOf100PostsTakesThreeQueries(t *testing.T) {
 	}
 	mock.ExpectQuery("wp_tally_identities").WillReturnRows(sqlmock.NewRows(nil))
 	mock.ExpectQuery("wp_posts").WillReturnRows(rows)
-	mock.ExpectQuery("wp_tally_polls").WillReturnRows(pollRow(""))
+	mock.ExpectQuery("wp_tally_polls").WillReturnRows(pollRow(nil, 0, ""))
 
 	_, results, err := store.View(t.Context(), polls.Difficulty, posts, polls.Caller{UserID: 7})
 	require.NoError(t, err)
@@ -53,8 +53,8 @@ func TestAVoteWhoseCommitFailsIsNotAcknowledged(t *testing.T) {
 	mock.ExpectQuery("START "+
 		"TRANSACTION.*wp_posts.*wp_tally_identities.*wp_tally_polls.*wp_tally_poll_tallies.*wp_tally_poll_votes").
 		WillReturnRows(sqlmock.NewRows(make([]string, 1)), sqlmock.NewRows(make([]string, 3)).AddRow(1, 1, true),
-			pollRow(), sqlmock.NewRows(nil), sqlmock.NewRows(nil))
-	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_polls.*wp_tally_poll_votes.*COMMIT").
+			pollRow(1, []byte("{}"), 0, false), sqlmock.NewRows(nil), sqlmock.NewRows(nil))
+	mock.ExpectExec("wp_tally_poll_tallies.*wp_tally_poll_totals.*wp_tally_poll_votes.*COMMIT").
 		WillReturnError(mysql.ErrInvalidConn)
 	mock.ExpectExec("ROLLBACK").WillReturnError(mysql.ErrInvalidConn)
 	mock.ExpectClose()

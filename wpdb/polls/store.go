@@ -1,8 +1,8 @@
 // Package polls keeps one changeable ballot for each voter and poll, on each post or for the whole site.
 //
-// A poll's row is the owner of its definition, tallies and votes, and every change to a vote goes through lockedPoll,
-// under that row's lock. So a vote can never slip past the closing of its poll or the dropping of its option,
-// even on another node of a cluster. Group commit keeps the one lock from being a bottleneck.
+// Every change to a vote goes through lockedPoll, under the lock on the poll's row. Group commit keeps that one lock
+// from being a bottleneck. A vote seldom changes that row, so on a cluster votes on different posts do not conflict.
+// An edit conflicts with them all (queueLockPolls), so no vote slips past a closing or the dropping of its option.
 package polls
 
 import (

@@ -38,6 +38,11 @@ func overBallots(expression string) string {
 	return "(" + sum + "{tally_poll_votes}" + of + " + " + sum + "{tally_poll_guests}" + of + ")"
 }
 
+// sumOfPoll sums an expression over the rows t that a table has for the poll of the row o.
+func sumOfPoll(expression, table string) string {
+	return "(SELECT COALESCE(SUM(" + expression + "), 0) FROM " + table + " t WHERE t.poll = o.poll)"
+}
+
 // part is the rows t of posts, or the site-wide ones. No span of posts reaches those, so they are taken by poll.
 type part struct {
 	suffix, inChunk        string
@@ -118,10 +123,9 @@ var invariants = slices.Concat(onPosts.invariants(), siteWide.invariants(), []fe
 		Over: pollRows,
 		Violations: `
 			SELECT CONCAT(poll, '/', choice, ' has ', total, ', and tallies that sum to ', tallied) FROM (
-				SELECT o.*, (SELECT COALESCE(SUM(` + countIn("t.counts", "o.path") + `), 0)
-					FROM {tally_poll_tallies} t WHERE t.poll = o.poll) AS tallied FROM (
-					SELECT DISTINCT p.poll, ` + keyOfOption + ` AS choice, ` + pathOfOption + ` AS path,
-						` + countIn("p.counts", pathOfOption) + ` AS total
+				SELECT o.*, ` + sumOfPoll(countIn("t.counts", "o.path"), "{tally_poll_totals}") + ` AS total,
+					` + sumOfPoll(countIn("t.counts", "o.path"), "{tally_poll_tallies}") + ` AS tallied FROM (
+					SELECT DISTINCT p.poll, ` + keyOfOption + ` AS choice, ` + pathOfOption + ` AS path
 					FROM {tally_polls} p` + eachOption + ` WHERE p.id BETWEEN ? AND ?
 				) o
 			) totals WHERE total <> tallied`,
@@ -130,9 +134,9 @@ var invariants = slices.Concat(onPosts.invariants(), siteWide.invariants(), []fe
 		Name: "a poll's voters are the sum of its tallies' voters",
 		Over: pollRows,
 		Violations: `
-			SELECT CONCAT(p.poll, ' has a wrong number of voters') FROM {tally_polls} p WHERE p.id BETWEEN ? AND ?
-			AND p.extra_choices <>
-				(SELECT COALESCE(SUM(t.extra_choices), 0) FROM {tally_poll_tallies} t WHERE t.poll = p.poll)`,
+			SELECT CONCAT(o.poll, ' has a wrong number of voters') FROM {tally_polls} o WHERE o.id BETWEEN ? AND ?
+			AND ` + sumOfPoll("t.extra_choices", "{tally_poll_totals}") + ` <>
+				` + sumOfPoll("t.extra_choices", "{tally_poll_tallies}"),
 	},
 	{
 		Name: "a site-wide tally has its poll",

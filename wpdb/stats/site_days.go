@@ -9,10 +9,6 @@ import (
 	"wptally/wpdb"
 )
 
-// thisNode is 1 on a lone server. Galera gives each node another offset, so that their ids do not collide. Nothing but
-// speed depends on it, since a day is the sum of its rows.
-const thisNode = "@@global.auto_increment_offset"
-
 // queueSiteDays adds the posts' changes to the site's days. All transactions on a node share those rows, so they take
 // them last, and in the same order.
 func queueSiteDays(tx *wpdb.Tx, changes map[postDay]Counts) {
@@ -27,7 +23,7 @@ func queueSiteDays(tx *wpdb.Tx, changes map[postDay]Counts) {
 	for _, day := range slices.Sorted(maps.Keys(byDay)) {
 		args = append(args, day, byDay[day].Views, byDay[day].Likes, byDay[day].Dislikes)
 	}
-	rows := strings.Repeat(",(?, "+thisNode+", ?, ?, ?)", len(byDay))[1:]
+	rows := strings.Repeat(",(?, "+wpdb.ThisNode+", ?, ?, ?)", len(byDay))[1:]
 	tx.Queue("INSERT INTO {tally_site_days} (day, node, views, likes, dislikes) VALUES "+rows+addToDay, args...)
 }
 
