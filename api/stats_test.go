@@ -230,8 +230,9 @@ func TestStatsWindowIsASetting(t *testing.T) {
 
 func TestABotWordIsMeasuredInCharacters(t *testing.T) {
 	a := apitest.New(t)
-	for length, status := range map[int]int{2: 422, 3: 200, 100: 200, 101: 422} {
-		statsConfigure(a, `{"bot_words":["`+strings.Repeat("虫", length)+`"]}`).Want(status)
+	longest := strings.Repeat("虫", 100)
+	for word, status := range map[string]int{"ab": 422, "abc": 200, "爬虫": 200, longest: 200, longest + "a": 422} {
+		statsConfigure(a, `{"bot_words":["`+word+`"]}`).Want(status)
 	}
 }
 

@@ -69,7 +69,8 @@ func (s *Store) selectViews(ctx context.Context, who Caller, index, ending strin
 	rows, err := wpdb.Select(ctx, s.db, fields,
 		"SELECT STRAIGHT_JOIN "+pollColumns+", t.counts, COALESCE(t.extra_choices, 0), "+callersChoice+
 			" FROM {tally_polls} p FORCE INDEX ("+index+")"+
-			" LEFT JOIN {tally_poll_tallies} t ON t.post_id = 0 AND t.poll = p.poll"+callersBallot("p.poll", "0")+ending,
+			" LEFT JOIN {tally_poll_tallies} t ON t.post_id = 0 AND t.poll = p.poll"+
+			callersBallot("p.poll", "0")+ending,
 		slices.Concat([]any{who.UserID, who.Guest[:]}, args)...)
 	views := make([]View, len(rows))
 	for i, r := range rows {

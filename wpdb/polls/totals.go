@@ -19,7 +19,9 @@ const selectPollWithNodeTotals = "SELECT " + pollColumns + ", " + wpdb.ThisNode 
 	FROM {tally_polls} p LEFT JOIN {tally_poll_totals} n ON n.poll = p.poll AND n.node = ` + wpdb.ThisNode + `
 	WHERE p.poll = ? FOR UPDATE`
 
-func (n *nodeTotals) fields() []any { return []any{&n.node, jsonColumn{&n.counts}, &n.extra, &n.isStored} }
+func (n *nodeTotals) fields() []any {
+	return []any{&n.node, jsonColumn{&n.counts}, &n.extra, &n.isStored}
+}
 
 // queueSave changes the row even if the numbers are the same, because queueLockPolls relies on a conflict there.
 func (n *nodeTotals) queueSave(tx *wpdb.Tx, poll string) {

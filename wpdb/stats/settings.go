@@ -14,7 +14,7 @@ import (
 
 const (
 	maxWindowHours = 30 * 24
-	// A shorter word is part of too many browsers' names.
+	// A shorter word is part of too many browsers' names. Those are in ASCII, so the least is counted in bytes.
 	minBotWord, maxBotWord = 3, 100
 )
 
@@ -96,7 +96,7 @@ func (s *Store) UpdateSettings(ctx context.Context, change func(*Settings) error
 }
 
 func normalizeBotWord(typed string) (string, error) {
-	if length := utf8.RuneCountInString(typed); length < minBotWord || length > maxBotWord {
+	if len(typed) < minBotWord || utf8.RuneCountInString(typed) > maxBotWord {
 		return "", wpdb.InvalidValue("%q cannot be a bot word: those have %d to %d characters.",
 			typed, minBotWord, maxBotWord)
 	}
