@@ -86,3 +86,21 @@ func TestBadgesWaitAsLongAsADeletedPostsCounts(t *testing.T) {
 	require.Empty(t, f.held(feature.RunOptions{}))
 	f.wantEvents("1 -writer")
 }
+
+func TestEmptyingGuestsSpamHoldsNoBadgeBack(t *testing.T) {
+	t.Parallel()
+	site := wpdbtest.New(t)
+	post := site.AddPost(1, "publish")
+	site.Exec("INSERT INTO {comments} (comment_post_ID, comment_approved) SELECT ?, 'spam' FROM "+
+		wpdbtest.Series(150), post)
+	comment := site.AddComment(post, 1, "1")
+	f := fixtureOn(t, site)
+	f.setBadge("talker", honours.BadgeSettings{Metric: honours.Comments, AtLeast: 1})
+	f.refresh()
+	f.wantEvents("1 +talker")
+
+	f.Exec("DELETE FROM {comments} WHERE comment_approved = 'spam'")
+	f.SetCommentStatus(comment, "spam")
+	require.Empty(t, f.held(feature.RunOptions{}))
+	f.wantEvents("1 -talker")
+}

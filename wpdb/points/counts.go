@@ -41,7 +41,7 @@ func (s *Store) Counts(ctx context.Context, q wpdb.Querier, metric string, users
 }
 
 // CountMissing returns how many of the posts, or comments, that we have recorded have lost their row after a moment,
-// and how many we have recorded. It reads all records.
+// and how many we have recorded. It leaves out guests' comments, which count for nobody. It reads all records.
 func (s *Store) CountMissing(ctx context.Context, metric string, after time.Time) (missing, total int64, err error) {
 	object, found := map[string]Object{"posts": Post, "comments": Comment}[metric]
 	if !found {
@@ -52,7 +52,8 @@ func (s *Store) CountMissing(ctx context.Context, metric string, after time.Time
 		counts, err := wpdb.Select(ctx, s.db, func(c *[2]int64) []any { return []any{&c[0], &c[1]} }, object.sql(`
 			SELECT COALESCE(SUM($id IS NULL AND NOT EXISTS (SELECT 1 FROM {tally_identities} i
 				WHERE i.kind = $object AND i.id = s.object_id AND i.missing_since <= ?)), 0), COUNT(*)
-			FROM `+recordsWithRows+` AND s.object_id BETWEEN ? AND ? AND s.state NOT IN ('reversed', 'kept')`),
+			FROM `+recordsWithRows+` AND s.object_id BETWEEN ? AND ? AND s.state NOT IN ('reversed', 'kept')
+				AND (s.object = 'post' OR s.user_id <> 0)`),
 			after, chunk.First, chunk.Last)
 		if err == nil {
 			missing, total = missing+counts[0][0], total+counts[0][1]
