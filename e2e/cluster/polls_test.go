@@ -104,3 +104,26 @@ func TestAVoteOnAnotherNodeStopsAnEditThatDoesNotFitIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditOnAnotherNodeStopsAVoteThatDoesNotFitIt(t *testing.T) {
+	for name, edit := range map[string]struct {
+		method string
+		body   any
+		status int
+	}{
+		"close":  {http.MethodPut, []byte(`{"open":false}`), http.StatusConflict},
+		"drop":   {http.MethodPut, withOptions("a", "b"), http.StatusUnprocessableEntity},
+		"delete": {http.MethodDelete, nil, http.StatusNotFound},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newPollRace(t)
+			require.Equal(t, http.StatusOK, r.vote(r.slow, 1, http.MethodPut, "a"))
+			require.Equal(t, http.StatusOK, r.vote(r.slow, 1, http.MethodDelete, ""))
+			// The post has its tally and the node its totals, so this vote leaves the poll's row as it is.
+			status := r.overtake("anonymous_extra_choices, version) VALUES",
+				func() int { return r.vote(r.slow, 2, http.MethodPut, "c") },
+				func() int { return r.send(r.quick.Admin, edit.method, racePoll, edit.body) })
+			require.Equal(t, edit.status, status)
+		})
+	}
+}
