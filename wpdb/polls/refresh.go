@@ -16,6 +16,7 @@ const (
 	repairBudget  = 2_000
 )
 
+// changedTallies never reaches a site-wide tally, which has no mirror and so stays marked.
 var changedTallies = wpdb.Span{Table: "{tally_poll_tallies}", ID: "post_id", Where: "unmirrored = TRUE"}
 
 // queueMirrorsDue makes refresh mirror all of a poll's posts.
