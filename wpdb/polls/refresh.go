@@ -61,6 +61,12 @@ func (s *Store) mirrorChanges(ctx context.Context, run *feature.Run) error {
 
 // mirrorPoll mirrors all the posts of a poll that was edited, or whose closing has made its results public.
 func (s *Store) mirrorPoll(ctx context.Context, run *feature.Run, poll Poll) error {
+	if !run.DryRun {
+		// Another instance may be committing mirrors that it planned before the edit.
+		if err := s.db.Tx(ctx, func(tx *wpdb.Tx) error { tx.LockRow(mirrorLock); return nil }); err != nil {
+			return err
+		}
+	}
 	tallies := wpdb.Span{Table: tallyRows.Table, ID: tallyRows.ID, Where: "poll = ?", Args: []any{poll.Key}}
 	isComplete := true
 	err := tallies.Each(ctx, s.db, func(chunk wpdb.Chunk) error {

@@ -1,7 +1,9 @@
 package polls_test
 
 import (
+	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -70,4 +72,46 @@ func TestAPollsTotalsAreTheSumOfItsNodes(t *testing.T) {
 	require.NoError(t, err, "hard has 1 vote on one node and -1 on the other")
 	require.Equal(t, polls.Counts{"easy": 2, "mid": 0}, poll.Overview().Stats)
 	s.verified()
+}
+
+func TestHidingResultsRemovesAMirrorThatAnotherInstanceIsWriting(t *testing.T) {
+	s := newSite(t)
+	s.refresh(s.DB)
+	post := s.AddPost(1, "publish")
+	s.vote(polls.Difficulty, post, 1, "easy")
+	s.Exec(`CREATE TRIGGER paused BEFORE INSERT ON {postmeta} FOR EACH ROW
+		IF NEW.meta_key = 'difficulty_total' THEN DO GET_LOCK(DATABASE(), 60); END IF`)
+	pause, err := s.WordPress.Conn(t.Context())
+	require.NoError(t, err)
+	defer pause.Close()
+	_, err = pause.ExecContext(t.Context(), "DO GET_LOCK(DATABASE(), 60)")
+	require.NoError(t, err)
+	isRunning := func(condition string) bool {
+		return s.Int(`SELECT COUNT(*) FROM information_schema.processlist
+			WHERE db = DATABASE() AND id <> CONNECTION_ID() AND `+condition) > 0
+	}
+	startRefresh := func(ctx context.Context) chan error {
+		ended := make(chan error, 1)
+		go func() { ended <- s.feature.Tasks[feature.Refresh](ctx, feature.NewRun(s.DB, feature.RunOptions{})) }()
+		return ended
+	}
+
+	ctx, stop := context.WithCancel(t.Context())
+	writer := startRefresh(ctx)
+	require.Eventually(t, func() bool { return isRunning("state = 'User lock'") }, time.Minute, 10*time.Millisecond)
+	stop() // Its commit is under way. It will not go on to repair the post itself.
+	_, _, err = s.store.Define(t.Context(), polls.Difficulty, func(d *polls.Definition) error {
+		d.Results = polls.ResultsAfterClose
+		return nil
+	})
+	require.NoError(t, err)
+	hider := startRefresh(t.Context())
+	require.Eventually(t, func() bool { return len(hider) > 0 || isRunning("info LIKE '%lock.polls.mirrors%'") },
+		time.Minute, 10*time.Millisecond)
+	_, err = pause.ExecContext(t.Context(), "DO RELEASE_LOCK(DATABASE())")
+	require.NoError(t, err)
+
+	<-writer
+	require.NoError(t, <-hider)
+	require.Empty(t, s.Meta("post", post, "difficulty_total"))
 }
