@@ -1,7 +1,6 @@
 package polls
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 
 // movePost is the identity.Mover of posts.
 func movePost(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
-	polls, err := wpdb.Column[[]byte](ctx, tx, "SELECT poll FROM {tally_poll_tallies} WHERE post_id = ?", from)
+	polls, err := wpdb.Column[string](ctx, tx, "SELECT poll FROM {tally_poll_tallies} WHERE post_id = ?", from)
 	if err != nil || len(polls) == 0 {
 		return err
 	}
@@ -32,13 +31,12 @@ func moveUser(ctx context.Context, tx *wpdb.Tx, from, to int64) error {
 		return err
 	}
 	var posts []int64
-	var polls [][]byte
+	var polls []string
 	for _, v := range votes {
 		posts = append(posts, v.post)
-		polls = append(polls, []byte(v.poll))
+		polls = append(polls, v.poll)
 	}
-	slices.SortFunc(polls, bytes.Compare)
-	polls = slices.CompactFunc(polls, bytes.Equal)
+	polls = slices.Compact(slices.Sorted(slices.Values(polls)))
 	queueLockPolls(tx, polls...)
 	tx.Queue("UPDATE {tally_poll_votes} SET user_id = ? WHERE post_id IN (?) AND poll IN (?) AND user_id = ?",
 		to, wpdb.SortedUnique(posts), polls, from)

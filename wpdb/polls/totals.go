@@ -32,7 +32,7 @@ func (n *nodeTotals) queueSave(tx *wpdb.Tx, poll string) {
 
 // queueLockPolls keeps every vote out of these polls until the transaction ends. A cluster sees only rows that are
 // changed, and each vote changes its node's totals or, if it is the first there, the poll's row.
-func queueLockPolls(tx *wpdb.Tx, polls ...[]byte) {
+func queueLockPolls[Key string | []byte](tx *wpdb.Tx, polls ...Key) {
 	tx.Queue("UPDATE {tally_polls} SET version = version + 1 WHERE poll IN (?) ORDER BY poll", polls)
 	tx.Queue("UPDATE {tally_poll_totals} SET version = version + 1 WHERE poll IN (?) ORDER BY poll, node", polls)
 }
