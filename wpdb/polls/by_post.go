@@ -55,7 +55,7 @@ func (s *Store) ByPost(ctx context.Context, key string, cursor int64, limit int)
 	if err != nil {
 		return Page{}, err
 	}
-	poll, err := s.Poll(ctx, key)
+	poll, err := s.readPoll(ctx, s.db, key)
 	if err != nil {
 		return Page{}, err
 	}

@@ -31,7 +31,7 @@ func (s *Store) votesTable(each walk) export.Table {
 		UserText: []string{"name", "title", "question", "label"},
 		Filters: map[string]func(context.Context, string) (export.Table, error){
 			"poll": func(ctx context.Context, key string) (export.Table, error) {
-				poll, err := s.Poll(ctx, key)
+				poll, err := s.readPoll(ctx, s.db, key)
 				if err == nil && poll.Scope == ScopeSite {
 					return s.votesTable(s.eachVoteWhere("v.post_id = 0 AND v.poll = ?", key)), nil
 				}

@@ -18,7 +18,7 @@ import (
 // the voters of a post from another site, whose ids name other people here.
 // A post that fails is noted in run, and delays no other.
 func (s *Store) ImportRecipes(ctx context.Context, run *feature.Run) error {
-	poll, err := s.Poll(ctx, Difficulty)
+	poll, err := s.readPoll(ctx, s.db, Difficulty)
 	if err != nil {
 		return err
 	}

@@ -144,17 +144,7 @@ func (s *Store) selectPolls(ctx context.Context, q wpdb.Querier, ending string, 
 	return polls, err
 }
 
-// Poll returns one poll with its totals, or ErrPollNotFound.
-func (s *Store) Poll(ctx context.Context, key string) (*Poll, error) {
-	return s.readPoll(ctx, s.db, key)
-}
-
-// lockPoll is Poll for a change to the poll itself, which no vote may pass.
-func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
-	queueLockPolls(tx, []byte(key))
-	return s.readPoll(ctx, tx, key)
-}
-
+// readPoll returns one poll without its totals, or ErrPollNotFound.
 func (s *Store) readPoll(ctx context.Context, q wpdb.Querier, key string) (*Poll, error) {
 	polls, err := s.selectPolls(ctx, q, "WHERE poll = ?", []byte(key))
 	if err != nil {
@@ -163,5 +153,25 @@ func (s *Store) readPoll(ctx context.Context, q wpdb.Querier, key string) (*Poll
 	if len(polls) == 0 {
 		return nil, ErrPollNotFound
 	}
+	return &polls[0], nil
+}
+
+func (s *Store) readPollWithTotals(ctx context.Context, q wpdb.Querier, key string) (*Poll, error) {
+	poll, err := s.readPoll(ctx, q, key)
+	if err != nil {
+		return nil, err
+	}
+	polls := []Poll{*poll}
 	return &polls[0], addTotals(ctx, q, polls)
+}
+
+// Poll returns one poll with its totals, or ErrPollNotFound.
+func (s *Store) Poll(ctx context.Context, key string) (*Poll, error) {
+	return s.readPollWithTotals(ctx, s.db, key)
+}
+
+// lockPoll is Poll for a change to the poll itself, which no vote may pass.
+func (s *Store) lockPoll(ctx context.Context, tx *wpdb.Tx, key string) (*Poll, error) {
+	queueLockPolls(tx, []byte(key))
+	return s.readPollWithTotals(ctx, tx, key)
 }
