@@ -2,6 +2,7 @@ package honours
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -46,12 +47,12 @@ func (s *Store) newLossGuard(ctx context.Context, run *feature.Run, all *definit
 
 // check decides on each metric by which one of the members is about to lose a badge.
 func (g *lossGuard) check(ctx context.Context, ms members) error {
+	candidates := slices.Collect(maps.Values(ms))
 	for _, badge := range g.all.badgesIn(inForce) {
-		for _, m := range ms {
-			if slices.Contains(guardedMetrics, badge.Metric) && m.hasFallen(badge) {
-				if err := g.decide(ctx, badge.Metric); err != nil {
-					return err
-				}
+		hasFallen := func(m *member) bool { return m.hasFallen(badge) }
+		if slices.Contains(guardedMetrics, badge.Metric) && slices.ContainsFunc(candidates, hasFallen) {
+			if err := g.decide(ctx, badge.Metric); err != nil {
+				return err
 			}
 		}
 	}
